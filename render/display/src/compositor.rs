@@ -76,6 +76,9 @@ impl Compositor {
     }
 
     pub fn set_scene(&mut self, scene: Scene) {
+        if let Some(inset) = &mut self.writer.inset {
+            inset.stage = None;
+        }
         match &mut self.renderer {
             Some(renderer) => renderer.set_scene(scene),
             None => {
