@@ -86,6 +86,8 @@ impl Compositor {
                     Some(Renderer::new(&self.gpu, scene, self.quality.unwrap_or(self.gpu.facts().quality)))
             }
         }
+        // Uploads are held in memory until the next submission, and a hidden window makes none.
+        self.gpu.queue.submit([]);
     }
 
     pub fn draw(&mut self, frame: Option<&Frame>, sheet: &Sheet, texture: &wgpu::Texture) {
