@@ -123,8 +123,8 @@ fn retrieve(capture: &mut VideoCapture, turn: Option<i32>) -> Result<Picture, St
         rgb.chunks_exact_mut(3).for_each(|pixel| pixel.swap(0, 2));
         Ok(Picture { width: bgr.cols() as u32, height: bgr.rows() as u32, rgb })
     };
-    let is_whole = |picture: &Picture| {
-        !picture.rgb.is_empty() && picture.rgb.len() == 3 * picture.width as usize * picture.height as usize
-    };
-    convert().ok().filter(is_whole).ok_or_else(|| "a picture in it cannot be decoded".into())
+    convert()
+        .ok()
+        .filter(|picture| picture.check().is_ok())
+        .ok_or_else(|| "a picture in it cannot be decoded".into())
 }
