@@ -175,7 +175,7 @@ impl Recognizer {
     fn afresh(&self) -> Recognizer {
         Recognizer {
             neutral: self.neutral,
-            adapter: self.adapter.clone(),
+            adapter: Adapter::new(self.adapter.abilities),
             taught: self.taught.afresh(),
             gives_taught_only: self.gives_taught_only,
             ..Recognizer::default()
