@@ -40,6 +40,9 @@ pub fn read(text: &str) -> Result<Vec<BodySample>, String> {
     words.expect("HIERARCHY").map_err(|_| "not a BVH file: it does not begin with HIERARCHY")?;
     let bones = hierarchy(&mut words)?;
     let rig = Rig::of(&bones)?;
+    if bones.iter().all(|bone| bone.channels.is_empty()) {
+        return Err("none of its bones has a channel, so it holds no motion".into());
+    }
     let (frames, frame_s) = timing(&mut words)?;
     let mut placing = None;
     let mut samples = Vec::new();
