@@ -21,7 +21,7 @@ pub struct Scope<'a> {
     has_viewpoint: bool,
     pub(crate) frame: Frame,
     /// How many `not`s, `or`s and `count`s enclose what is being read.
-    pub(crate) guards: u8,
+    pub(crate) guards: usize,
     /// How many pieces have been read, with definitions written out.
     pub(crate) size: usize,
 }
@@ -34,7 +34,7 @@ struct Role {
     /// The kinds that can arrive in it, if something other than a query fills it.
     arrives_as: Option<Kinds>,
     /// Uses under this many guards narrow its kinds; deeper ones only have to agree with them.
-    narrowed_at: Option<u8>,
+    narrowed_at: Option<usize>,
 }
 
 /// What is in sight: a definition sees only its own roles.

@@ -54,6 +54,12 @@ fn the_longest_sum_allowed_is_read() {
 }
 
 #[test]
+fn hundreds_of_negations_are_read_through_definitions() {
+    let chain: String = (1..10).map(|n| format!("define d{n}: {}d{}\n", "not ".repeat(30), n - 1)).collect();
+    assert_eq!(errors_in(&format!("define d0: proud(ann)\n{chain}")), []);
+}
+
+#[test]
 fn damaged_text_gets_errors_that_point_into_it() {
     let sound = "trigger \"t\"\n  when rules_over(X, Y) and count(Z: kin(X, Z)) < 2 or (wave(X) then touch(X, _)) since wave(Y)\n  \
         when times(wave(X) ever) <= random(0, 1) and permission(X, O) < own\n  then angry(X) for 2 s and authority(X, Y) + 1\n";
