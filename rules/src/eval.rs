@@ -141,7 +141,12 @@ impl EventPattern {
                 env.0[usize::from(slot)] = entity.some()?;
             }
         }
-        (event.id == self.id && self.fits(&event.args, &env)).then_some(env)
+        self.is_met_by(event, &env).then_some(env)
+    }
+
+    /// Whether an event is of its kind, and about those who fill its roles.
+    pub fn is_met_by(&self, event: &Occurrence, env: &Env) -> bool {
+        event.id == self.id && self.fits(&event.args, env)
     }
 
     pub fn fits(&self, args: &Args, env: &Env) -> bool {

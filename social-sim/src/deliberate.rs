@@ -303,11 +303,7 @@ impl Minds {
             let (event, actor) = (&question.event, env.viewpoint());
             let is_open =
                 event.is_known_to(actor) && event.args[0] != actor && !question.answered_by.contains(actor);
-            is_open
-                && intent
-                    .answers
-                    .iter()
-                    .any(|pattern| pattern.id == event.id && pattern.fits(&event.args, env))
+            is_open && intent.answers.iter().any(|pattern| pattern.is_met_by(event, env))
         };
         self.questions.iter().rev().find(fits).map(|question| question.event.serial)
     }

@@ -118,10 +118,7 @@ impl Episodes {
     pub fn follow(&mut self, games: &Games, event: &Occurrence) {
         for running in &mut self.running {
             for (step, progress) in shape(games, running.intent).steps.iter().zip(&mut running.steps) {
-                if matches!(progress, Progress::Open { .. })
-                    && step.event.id == event.id
-                    && step.event.fits(&event.args, &running.roles)
-                {
+                if matches!(progress, Progress::Open { .. }) && step.event.is_met_by(event, &running.roles) {
                     *progress = Progress::Done;
                 }
             }

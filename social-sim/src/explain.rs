@@ -62,10 +62,7 @@ impl Minds {
             let (intent, env) = (&games.intents[total.intent.0], Env::of(&total.args));
             total.intent != choice.intent
                 && total.args[0] == choice.args[0]
-                && intent
-                    .answers
-                    .iter()
-                    .any(|pattern| pattern.id == event.id && pattern.fits(&event.args, &env))
+                && intent.answers.iter().any(|pattern| pattern.is_met_by(event, &env))
                 && intent.needs.holds(facts, &env)
         };
         let lost = |total: &Total| LostOption {

@@ -185,9 +185,7 @@ impl Repertoire {
     /// What the learner physically does by a signal that was recorded as these events.
     pub(crate) fn control(&self, events: &[Occurrence], facts: &Facts) -> Option<(Control, Occurrence)> {
         self.controls.iter().find_map(|(control, pattern, when)| {
-            let event = events
-                .iter()
-                .find(|event| event.id == pattern.id && pattern.fits(&event.args, &Env::ALL_KNOWING))?;
+            let event = events.iter().find(|event| pattern.is_met_by(event, &Env::ALL_KNOWING))?;
             when.holds(facts, &Env::ALL_KNOWING).then_some((*control, *event))
         })
     }

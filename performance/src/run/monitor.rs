@@ -136,9 +136,7 @@ impl Arrival<'_> {
             (State::Watching(monitor), _) => monitor.awaits(self.events, self.control, self.facts),
             (State::Waiting { .. }, StepKind::Wait(Wait::For(patterns))) => self.events.iter().any(|event| {
                 event.is_known_to(task.env.viewpoint())
-                    && patterns
-                        .iter()
-                        .any(|pattern| pattern.id == event.id && pattern.fits(&event.args, &task.env))
+                    && patterns.iter().any(|pattern| pattern.is_met_by(event, &task.env))
             }),
             _ => false,
         }

@@ -47,9 +47,7 @@ impl Talks {
         let made = open.into_iter().find_map(|talk| {
             let is_made = |(statement, env): &(&read::Statement, Env)| {
                 let heard = own.iter().filter(|event| event.is_known_to(talk.1));
-                heard
-                    .into_iter()
-                    .any(|event| statement.on.iter().any(|on| on.id == event.id && on.fits(&event.args, env)))
+                heard.into_iter().any(|event| statement.on.iter().any(|on| on.is_met_by(event, env)))
                     && statement.is_meant.holds(facts, env)
             };
             Some((talk, self.statements(games, talk, facts).into_iter().find(is_made)?))

@@ -107,8 +107,7 @@ impl Percepts {
         deed: &Occurrence,
     ) -> Option<(&Stakes, Env)> {
         let own = perceived.iter().filter(|it| it.env.viewpoint() == who && deed.args[0] == who);
-        own.flat_map(|it| self.open(it))
-            .find(|(stakes, env)| stakes.on[0].id == deed.id && stakes.on[0].fits(&deed.args, env))
+        own.flat_map(|it| self.open(it)).find(|(stakes, env)| stakes.on[0].is_met_by(deed, env))
     }
 
     pub fn describe(&self, perceived: &[Perceived], who: Entity, facts: &Facts) -> Vec<(String, String)> {

@@ -191,7 +191,7 @@ impl Norms {
             for held in wrong.held.iter_mut().filter(|held| event.is_known_to(held.env.viewpoint())) {
                 let was = held.left;
                 for (index, path) in norm.paths.iter().enumerate() {
-                    let fits = path.by.iter().any(|by| by.id == event.id && by.fits(&event.args, &held.env));
+                    let fits = path.by.iter().any(|by| by.is_met_by(event, &held.env));
                     if fits && held.paths_taken & 1 << index == 0 && path.query.holds(facts, &held.env) {
                         held.left -= path.share * held.at_first;
                         held.paths_taken |= 1 << index;
