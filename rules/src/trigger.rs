@@ -30,8 +30,7 @@ impl Trigger {
     /// Reads `KEYWORD "label"` and the `on`, `when` and `then` lines under it.
     pub fn read(block: &Line, mut scope: Scope, diagnostics: &mut Vec<Diagnostic>) -> Option<Trigger> {
         let errors_before = diagnostics.len();
-        let mut header = block.cursor();
-        header.eat(block.keyword());
+        let mut header = block.header();
         let label = header.last(|header| header.text("what the rule says")).report(diagnostics);
         block.allow(&["on", "when", "then"], diagnostics);
 

@@ -214,8 +214,7 @@ impl Juncture {
 
 /// Reads `KEYWORD name "title"`.
 pub(super) fn header(block: &Line) -> Parsed<(Name, String)> {
-    let mut cursor = block.cursor();
-    cursor.eat(block.keyword());
+    let mut cursor = block.header();
     cursor.last(|cursor| Ok((cursor.name("a name")?, cursor.text("its title")?.text)))
 }
 

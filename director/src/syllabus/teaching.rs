@@ -26,8 +26,7 @@ pub fn tailoring(
     bundle: &Bundle,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Tailoring> {
-    let (mut scope, mut header) = (Scope::all_knowing(schema), block.cursor());
-    header.eat(block.keyword());
+    let (mut scope, mut header) = (Scope::all_knowing(schema), block.header());
     let label = header.last(|header| header.text("what the rule is for")).report(diagnostics);
     block.allow(&["when", "favour"], diagnostics);
     let conditions = scope.conditions(block, "when", diagnostics);
@@ -49,8 +48,7 @@ pub fn saying(
     bundle: &Bundle,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Saying> {
-    let (mut scope, mut header) = (Scope::all_knowing(schema), block.cursor());
-    header.eat(block.keyword());
+    let (mut scope, mut header) = (Scope::all_knowing(schema), block.header());
     let wordings = header.last(wordings).report(diagnostics);
     block.allow(if block.keyword() == "advice" { &["when"] } else { &[] }, diagnostics);
     let conditions = scope.conditions(block, "when", diagnostics);

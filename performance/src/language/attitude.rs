@@ -80,8 +80,7 @@ impl Repertoire {
             "when", "strength", "speed", "size", "lean", "stature", "chin", "tension", "face", "pace",
             "effort", "pitch",
         ];
-        let mut header = block.cursor();
-        header.eat("attitude");
+        let mut header = block.header();
         let name = header.name("the attitude's name").report(diagnostics)?;
         let roles = header.last(|header| rules::roles(header, Kinds::CHARACTER, 1)).report(diagnostics)?;
         if self.attitudes.iter().any(|attitude| attitude.name == name.text) {

@@ -285,8 +285,7 @@ impl Repertoire {
 
 /// Its name, and any words after that.
 fn header(block: &Line) -> Parsed<(Name, Option<String>)> {
-    let mut cursor = block.cursor();
-    cursor.eat(block.keyword());
+    let mut cursor = block.header();
     cursor.last(|cursor| Ok((cursor.name("a name")?, cursor.optional_text())))
 }
 

@@ -20,6 +20,13 @@ impl Line {
         Cursor::new(&self.tokens)
     }
 
+    /// A cursor that stands after the keyword.
+    pub fn header(&self) -> Cursor<'_> {
+        let mut cursor = self.cursor();
+        cursor.eat(self.keyword());
+        cursor
+    }
+
     /// A cursor for a statement that takes no lines under it.
     pub fn leaf(&self) -> Parsed<Cursor<'_>> {
         match self.children.first() {

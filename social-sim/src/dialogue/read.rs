@@ -52,8 +52,7 @@ pub fn all(items_: &[Item], schema: &Schema, findings: &mut Findings) -> Vec<Dia
         let conditions = opening.conditions(block, "when", diagnostics);
         let opens = opening.query(conditions, &block.span()).report(diagnostics);
         let beat_name = |beat: &Line| {
-            let mut cursor = beat.cursor();
-            cursor.eat("beat");
+            let mut cursor = beat.header();
             cursor
                 .last(|cursor| Ok(cursor.name("the beat's name")?.text))
                 .report(diagnostics)
@@ -80,8 +79,7 @@ pub fn all(items_: &[Item], schema: &Schema, findings: &mut Findings) -> Vec<Dia
 
 /// Reads `dialogue name(Partner)`.
 fn header(block: &Line) -> Parsed<(Name, (Name, Kinds))> {
-    let mut cursor = block.cursor();
-    cursor.eat(block.keyword());
+    let mut cursor = block.header();
     cursor.last(|cursor| Ok((cursor.name("a name")?, rules::roles(cursor, Kinds::CHARACTER, 1)?.remove(0))))
 }
 
@@ -94,11 +92,10 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn statement(&self, block: &Line, findings: &mut Findings) -> Option<Statement> {
         let (mut scope, mut header, diagnostics) =
-            (self.scope.clone(), block.cursor(), &mut findings.diagnostics);
+            (self.scope.clone(), block.header(), &mut findings.diagnostics);
         block.allow(&["when", "on", "if", "then", "reply", "answer", "jump", "next", "done"], diagnostics);
         let conditions = scope.conditions(block, "when", diagnostics);
         let query = scope.query(conditions, &block.span()).report(diagnostics)?;
-        header.eat("say");
         let words = header.last(|header| template(header, &scope)).report(diagnostics)?;
         let event = |cursor: &mut Cursor| scope.clone().event(&cursor.call()?);
         let reply = block.value("reply", diagnostics, |cursor| {

@@ -94,8 +94,7 @@ impl Declared {
     }
 
     fn intent(&mut self, item: &Item, schema: &mut Schema) -> Parsed<IntentId> {
-        let (keyword, mut cursor) = (item.line.keyword(), item.line.cursor());
-        cursor.eat(keyword);
+        let (keyword, mut cursor) = (item.line.keyword(), item.line.header());
         let name = cursor.name("a name")?;
         let roles = rules::roles(&mut cursor, Kinds::CHARACTER, if keyword == "motivation" { 2 } else { 3 })?;
         let told = cursor.last(|cursor| Ok(cursor.optional_text()))?;

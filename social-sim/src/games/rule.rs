@@ -16,8 +16,7 @@ struct Then {
 impl Games {
     pub(super) fn read_rule(&mut self, item: &Item, schema: &Schema, findings: &mut Findings) -> Option<()> {
         let (block, diagnostics) = (&item.line, &mut findings.diagnostics);
-        let mut header = block.cursor();
-        header.eat("rule");
+        let mut header = block.header();
         let label = header.last(|header| header.text("what the rule says")).report(diagnostics);
         block.allow(&["when", "then", "for"], diagnostics);
         if block.all("then").next().is_none() {

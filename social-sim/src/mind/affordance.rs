@@ -142,8 +142,7 @@ fn percept(
     let conditions = scope.conditions(block, "when", diagnostics);
     let query = scope.query(conditions, &block.span()).report(diagnostics)?;
     let affordance = |line: &Line| {
-        let mut cursor = line.cursor();
-        cursor.eat("affords");
+        let mut cursor = line.header();
         let node = cursor.last(|cursor| cursor.call()).report(diagnostics)?;
         let pattern = scope.clone().event(&node).report(diagnostics)?;
         if pattern.terms[0] != rules::Term::Slot(0) {

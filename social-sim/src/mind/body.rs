@@ -159,8 +159,7 @@ impl Mode {
 }
 
 fn valve(block: &Line, schema: &Schema, diagnostics: &mut Vec<Diagnostic>) -> Option<Valve> {
-    let (mut scope, mut header) = (Scope::of_witness(schema), block.cursor());
-    header.eat(block.keyword());
+    let (mut scope, mut header) = (Scope::of_witness(schema), block.header());
     header.last(|header| header.text("what the valve does")).report(diagnostics);
     block.allow(&["when", "from", "to", "rate"], diagnostics);
     let conditions = scope.conditions(block, "when", diagnostics);

@@ -301,8 +301,7 @@ fn alone(who: Entity) -> [Entity; 2] {
 
 /// Reads a block's `KEYWORD name`, and leaves the rest of its line.
 fn named(block: &rules::text::Line) -> rules::text::Parsed<(rules::text::Name, rules::text::Cursor<'_>)> {
-    let mut cursor = block.cursor();
-    cursor.eat(block.keyword());
+    let mut cursor = block.header();
     Ok((cursor.name("a name")?, cursor))
 }
 

@@ -53,8 +53,7 @@ impl Stakes {
         schema: &Schema,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Stakes> {
-        let (mut scope, mut header) = (Scope::of_witness(schema), block.cursor());
-        header.eat(block.keyword());
+        let (mut scope, mut header) = (Scope::of_witness(schema), block.header());
         let (on, _) = header.last(|header| scope.on(&header.expression()?)).report(diagnostics)?;
         Stakes::read_lines(block, on, scope, values, diagnostics)
     }
