@@ -53,10 +53,7 @@ impl Rubric {
             block.value(keyword, diagnostics, |cursor| {
                 let text = cursor.text("what the learner is told")?.text;
                 cursor.eat(",");
-                let share = cursor.after("at", |cursor| {
-                    let percent = cursor.number_in(0.0..=100.0)?;
-                    cursor.expect("%").map(|()| percent / 100.0)
-                })?;
+                let share = cursor.after("at", Cursor::share)?;
                 let when = cursor.after("when", Cursor::expression)?;
                 let query = Scope::all_knowing(schema).when(when.as_slice(), &block.span())?;
                 Ok((Standard { grade, text, least_share: share.unwrap_or(usual_share), holds: true }, query))

@@ -142,6 +142,12 @@ impl<'a> Cursor<'a> {
         Err(Diagnostic::error(self.since(&start), message))
     }
 
+    /// A number with its `%`, as a share.
+    pub fn share(&mut self) -> Parsed<f64> {
+        let percent = self.number_in(0.0..=100.0)?;
+        self.expect("%").map(|()| percent / 100.0)
+    }
+
     /// A length of time with its unit, in seconds.
     pub fn seconds(&mut self) -> Parsed<f32> {
         const A_WEEK: f64 = 604_800.0;

@@ -8,7 +8,7 @@ use vocabulary::Diagnostic;
 use vocabulary::outlook::Mind;
 
 use super::stakes::Bearing;
-use super::{WHO, alone, named, share};
+use super::{WHO, alone, named};
 
 /// Janis and Mann's five patterns, in order of rising stress.
 const MODES: [&str; 5] = ["adherence", "change", "vigilance", "avoidance", "panic"];
@@ -199,10 +199,10 @@ fn mode(block: &Line, schema: &Schema, diagnostics: &mut Vec<Diagnostic>) -> Opt
     let only =
         |cursor: &mut Cursor| cursor.list(",", |it| Ok(Scope::all_knowing(schema).event(&it.call()?)?.id));
     let of_costs =
-        |cursor: &mut Cursor| share(cursor).and_then(|share| cursor.expect("of costs").map(|()| share));
+        |cursor: &mut Cursor| cursor.share().and_then(|share| cursor.expect("of costs").map(|()| share));
     let mode = Mode {
         from,
-        notices: block.value("notices", diagnostics, share).unwrap_or(1.0),
+        notices: block.value("notices", diagnostics, Cursor::share).unwrap_or(1.0),
         weighs: block
             .value("weighs", diagnostics, |it| it.number_in(0.0..=100.0))
             .map_or(usize::MAX, |most| most as usize),

@@ -304,9 +304,3 @@ fn named(block: &rules::text::Line) -> rules::text::Parsed<(rules::text::Name, r
     let mut cursor = block.header();
     Ok((cursor.name("a name")?, cursor))
 }
-
-/// Reads a number with its `%`, as a share.
-fn share(cursor: &mut rules::text::Cursor) -> rules::text::Parsed<f64> {
-    let percent = cursor.number_in(0.0..=100.0)?;
-    cursor.expect("%").map(|()| percent / 100.0)
-}

@@ -4,7 +4,7 @@ use rules::text::{Cursor, Item, Line, Parsed, Report, items};
 use rules::{Entity, FactId, FactType, Facts, Schema, Source};
 use vocabulary::Diagnostic;
 
-use super::{WHO, alone, named, share};
+use super::{WHO, alone, named};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tree {
@@ -68,7 +68,7 @@ impl Values {
     pub fn read_archetypes(&mut self, all: &[Item], schema: &Schema, diagnostics: &mut Vec<Diagnostic>) {
         for item in items(all, "archetype") {
             let header = named(&item.line)
-                .and_then(|(name, mut it)| Ok((name, it.last(|it| it.after("varies", share))?)));
+                .and_then(|(name, mut it)| Ok((name, it.last(|it| it.after("varies", Cursor::share))?)));
             let factor = |line: &Line| {
                 line.leaf()?.last(|cursor| Ok((self.read_name(cursor)?, cursor.number_in(0.0..=100.0)?)))
             };

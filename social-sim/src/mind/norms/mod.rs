@@ -12,7 +12,7 @@ use vocabulary::outlook::Grievance;
 
 pub use self::lasting::LastingWrong;
 use super::emotion::kept_for_a_second;
-use super::{WHO, named, share};
+use super::{WHO, named};
 
 /// Each kind's usual severity, and how long it takes to fade by half.
 const KINDS: [(&str, (f64, Option<f32>)); 4] = [
@@ -257,7 +257,7 @@ fn norm(block: &Line, schema: &Schema, diagnostics: &mut Vec<Diagnostic>) -> Opt
     let conditions = scope.conditions(block, "when", diagnostics);
     let query = scope.query(conditions, &block.span()).report(diagnostics)?;
     let path = |cursor: &mut Cursor| {
-        let share = share(cursor)?;
+        let share = cursor.share()?;
         cursor.expect("by")?;
         let by = cursor.list("or", |cursor| scope.clone().event(&cursor.call()?))?;
         let when = cursor.after("when", Cursor::expression)?;
