@@ -52,7 +52,7 @@ pub enum Intervention {
         name: String,
         actor: String,
     },
-    /// Effects in the rule language, such as `alliance(mira, learner) + 10 and not afraid(mira)`.
+    /// Effects in the rule language, such as `alliance(NAME, learner) + 10 and not afraid(NAME)`.
     Set {
         effects: String,
     },

@@ -12,7 +12,7 @@ pub struct Lesson {
     /// The name of a file in `strategies/`, in place of the usual one.
     pub strategy: Option<String>,
     pub skills: LearnerModel,
-    /// The Sandbox's signals that they have shown they can give.
+    /// The signals that they have shown they can give, in a scenario that teaches signals.
     pub mastered_signals: Vec<String>,
     pub abilities: Abilities,
     /// The most that the scene may come to.

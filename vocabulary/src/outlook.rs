@@ -66,7 +66,7 @@ pub struct Grievance {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StatedFact {
-    /// As a rule would write it: `alliance(mira, learner)`.
+    /// As a rule would write it: `alliance(NAME, learner)`.
     pub fact: String,
     /// A number or a level's name; none for a trait or a status, which is simply so.
     pub value: Option<String>,

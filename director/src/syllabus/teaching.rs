@@ -36,7 +36,7 @@ pub fn tailoring(
     let favours = block.all("favour").filter_map(|line| line.rest(favour).report(diagnostics)).collect();
     if block.all("favour").next().is_none() {
         let error = Diagnostic::error(block.span(), "this rule favours nothing");
-        diagnostics.push(error.help("add a line such as `favour greet(mira) + 5`"));
+        diagnostics.push(error.help("add a line such as `favour greet(_, learner) + 5`"));
     }
     Some(Tailoring { label: label?.text, at: block.span().place(bundle), query, favours })
 }
