@@ -166,7 +166,7 @@ impl Thing {
 impl Gesturing {
     pub const FADE_S: f32 = 0.25;
 
-    /// As it stands at a moment of the crowd's clock. It is made with the left arm by someone who carries something.
+    /// As it stands at a moment of the crowd's clock.
     pub fn play(
         &self,
         timing: &GestureTiming,

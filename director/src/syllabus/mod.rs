@@ -100,7 +100,8 @@ impl Syllabus {
         }
     }
 
-    /// Reads the bodies, once the schema has every name. What belongs to a game that is off is only checked.
+    /// Reads the bodies, once the schema has every name. Of a game that is off, only junctures, tailoring, advice
+    /// and gaps are checked, and nothing is kept.
     pub fn read(&mut self, all: &[Item], schema: &Schema, bundle: &Bundle, findings: &mut Findings) {
         for item in items(all, "juncture") {
             let juncture = Juncture::read(item, &self.skills, schema, bundle, findings);

@@ -31,7 +31,7 @@ pub struct Request {
     pub verb: Verb,
     pub thing: Entity,
     pub target: Entity,
-    /// Infinite for what lasts until it is let go.
+    /// How long its step says that it lasts, if it does.
     pub seconds: Option<f32>,
     pub words: String,
     /// The attitude asked for, if any.
@@ -46,7 +46,7 @@ pub struct Activity {
     pub means: Means,
     pub manner: Manner,
     pub began: Time,
-    /// For a timed act: how long it lasts. An errand takes as long as it takes.
+    /// Infinite for what lasts until it is let go. An errand takes as long as it takes.
     pub length_s: f32,
     pub errand: Option<Errand>,
     /// The moment that matters, such as the bite or the handing over, has passed.

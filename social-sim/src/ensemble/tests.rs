@@ -28,7 +28,7 @@ fn world(conditions: &str) -> Result<World, WorldError> {
     ])
 }
 
-/// Each condition is `category/type/first[/second] rest of its JSON`.
+/// Each condition is `category/type/first[/second][;rest of its JSON]`.
 #[track_caller]
 fn check(conditions: &[&str], expected: &str) {
     let json = |condition: &&str| {

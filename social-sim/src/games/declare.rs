@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rules::text::{Item, Line, Parsed, Report, items};
 use rules::{EventType, FactId, FactType, IntentId, Kinds, Schema, Shape, Source};
-use vocabulary::{Bundle, Diagnostic};
+use vocabulary::{Bundle, Diagnostic, Signal};
 
 use super::intent::{Intent, Role};
 use super::{PAIR, SignalType, signal};
@@ -53,7 +53,7 @@ impl Declared {
     ) -> Declared {
         let builtin = Builtin::declare(schema);
         for (folder, family) in [("acts", "said"), ("topics", "about")] {
-            let other = (family == "said").then_some("other");
+            let other = (family == "said").then_some(Signal::OTHER_ACT);
             for name in bundle.under(folder, "toml").map(|file| file.stem()).chain(other) {
                 let name = format!("{family} {name}");
                 if schema.event_named(&name).is_none() {
