@@ -199,8 +199,7 @@ fn triggers<'a>(
 
 /// Each line under `start` is a trigger that runs once: effects, and perhaps `when` a condition holds.
 fn start(item: &Item, schema: &Schema, findings: &mut Findings) -> Vec<Trigger> {
-    let mut header = item.line.header();
-    header.finish().report(&mut findings.diagnostics);
+    item.line.header().finish().report(&mut findings.diagnostics);
     let read = |line: &rules::text::Line| {
         let (mut scope, mut cursor) = (Scope::all_knowing(schema), line.leaf()?);
         let effects = cursor.list("and", |cursor| Effect::read(cursor, &mut scope, true))?;
