@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use display::{Command, Overlay};
+use session::Session;
 use vocabulary::lesson::Channels;
 use vocabulary::{Bundle, Input, Signal, Time};
 
@@ -95,7 +96,7 @@ impl<'a, 'r> Show<'a, 'r> {
         let editable = showing.sources.filter(|sources| sources.are_editable());
         let mut show = Show {
             reloader: editable.map(|sources| Reloader::start(sources.clone(), session.bundle().clone())),
-            typist: Typist::start(session, &room.settings.language),
+            typist: typist(room, session, showing),
             sensing: (session.time() == Time(0)).then_some(Channels::ALL),
             watched: (Instant::now(), take.events().len()),
             room,
@@ -128,7 +129,7 @@ impl<'a, 'r> Show<'a, 'r> {
 
     fn step(&mut self) {
         if self.take.step(std::mem::take(&mut self.inputs)) {
-            self.typist = Typist::start(&self.take.session, &self.room.settings.language);
+            self.typist = typist(self.room, &self.take.session, self.showing);
             // A mistake in an edit must not end the session that it is being tried in.
             let staged = self.room.stage(&self.take.session, self.take.art_folder.as_deref());
             let mut notices = staged.unwrap_or_else(|error| vec![format!("{error:#}")]);
@@ -276,6 +277,11 @@ impl<'a, 'r> Show<'a, 'r> {
             watched.events.drain(..watched.events.len().saturating_sub(EVENTS_WATCHED));
         });
     }
+}
+
+fn typist(room: &Room, session: &Session, showing: Showing) -> Typist {
+    let must_type = showing.with_devices && !room.devices.as_ref().is_some_and(Devices::can_hear);
+    Typist::start(session, &room.settings.language, must_type)
 }
 
 /// The session checks its own part of edited content. Errors in the other parts would pass in silence.

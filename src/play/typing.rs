@@ -34,15 +34,17 @@ impl Author {
 }
 
 impl Typist {
-    pub fn start(session: &Session, language: &str) -> Typist {
+    /// Its model is a second copy of hearing's, so unless lines are expected it is loaded only when one comes.
+    pub fn start(session: &Session, language: &str, expects_lines: bool) -> Typist {
         let ((lines, typed), (understood, speech)) =
             (bounded::<(String, Author)>(WAITING_LINES), bounded(WAITING_LINES));
         let (bundle, setting, language) =
             (session.bundle().clone(), session.setting().clone(), language.to_owned());
         thread::spawn(move || {
-            let mut understanding = Understanding::new(&bundle, Some(&setting), &language);
+            let load = || Understanding::new(&bundle, Some(&setting), &language);
+            let mut understanding = expects_lines.then(load);
             for (line, author) in typed {
-                let result = match &mut understanding {
+                let result = match understanding.get_or_insert_with(load) {
                     Ok(understanding) => understanding.typed(&line, 0.0).map_err(|error| error.to_string()),
                     Err(error) => Err(error.to_string()),
                 };
