@@ -68,7 +68,10 @@ impl Host for Program {
     }
 
     fn start(&self, booking: Booking) -> Result<(), String> {
-        self.reception.book(booking).map_err(in_words)
+        self.reception.book(booking).map_err(in_words)?;
+        // The next scene needs the memory that the last one's pictures hold.
+        self.painter.clear();
+        Ok(())
     }
 
     fn send(&self, order: Order) {

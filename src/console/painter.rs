@@ -66,6 +66,15 @@ impl Painter {
         let mut easel = self.recorded.lock().unwrap_or_else(PoisonError::into_inner);
         easel.stills(&recording.heading.start.scenario)?.jpeg_at(recording, time, &viewpoint)
     }
+
+    /// Lets go of the scenes that were built for pictures, unless one is being drawn.
+    pub fn clear(&self) {
+        for easel in [&self.live, &self.recorded] {
+            if let Ok(mut easel) = easel.try_lock() {
+                *easel = Easel::default();
+            }
+        }
+    }
 }
 
 impl Easel {
