@@ -13,6 +13,7 @@ use vocabulary::Time;
 use crate::content::Sources;
 use crate::pictures::Viewpoint;
 use crate::play::film::{Film, ensure_replaceable};
+use crate::play::link::Phase;
 use crate::play::room::Room;
 use crate::play::window;
 use crate::replay::{self, Ended, Viewing};
@@ -85,7 +86,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 pub fn present(room: &mut Room, path: &Path, moment: usize, teammate: Option<&str>) -> Result<()> {
     let recording = replay::open(path)?;
     let juncture = juncture(&recording, Some(moment))?;
-    show(room, &learners::store()?, &recording, &juncture, teammate, false).map(drop)
+    let store = learners::store()?;
+    // The console is shown no page of an idle room.
+    room.enter(Phase::Reviewing);
+    let shown = show(room, &store, &recording, &juncture, teammate, false);
+    room.enter(Phase::Idle);
+    shown.map(drop)
 }
 
 /// Plays it, and then says what was done and why.
