@@ -11,6 +11,7 @@ use display::Page;
 
 use super::devices;
 use super::host::in_words;
+use crate::play::fault;
 use crate::play::link::{Link, Order, Phase};
 use crate::play::room::{self, Room};
 use crate::play::visit::{self, Skips, Visit};
@@ -128,13 +129,13 @@ impl Reception {
                 room.wait(page, || (self.wishes() != (None, shown.clone())).then_some(()));
                 continue;
             };
-            let ended = match (&booking.replay, &booking.gesture) {
+            let ended = fault::contain("The visit", || match (&booking.replay, &booking.gesture) {
                 (_, Some(name)) => gesture::Place::at(None)
                     .and_then(|place| gesture::before_the_camera(room, &place, name))
                     .map(|lesson| self.desk().taught = Some(lesson)),
                 (Some(it), _) => expert::present(room, &it.recording, it.moment, it.teammate.as_deref()),
                 (None, None) => visit::run(room, &visit(booking)).map(drop),
-            };
+            });
             let failure = ended.inspect_err(output::error).err();
             let mut desk = self.desk();
             (desk.booking, desk.trouble) = (None, failure.map(in_words));

@@ -7,7 +7,7 @@ mod choosing;
 pub mod controller;
 pub mod demonstration;
 pub mod devices;
-mod fault;
+pub mod fault;
 pub mod files;
 pub mod film;
 pub mod link;
