@@ -1,9 +1,9 @@
 //! What is remembered about this room and its learner, and the flags that override it for one run.
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 use vocabulary::Bundle;
 
@@ -74,16 +74,10 @@ impl Settings {
 
     /// Changes the stored settings, which are replaced whole or not at all.
     pub fn update(change: impl FnOnce(&mut Settings)) -> Result<()> {
-        let (mut settings, folder, path) = (Settings::load()?, home::folder()?, Settings::path()?);
+        let mut settings = Settings::load()?;
         change(&mut settings);
-        home::create(&folder)?;
-        let save = || -> Result<()> {
-            let mut file = tempfile::NamedTempFile::new_in(&folder)?;
-            file.write_all(toml::to_string(&settings)?.as_bytes())?;
-            file.as_file().sync_all()?;
-            Ok(file.persist(&path).map(drop)?)
-        };
-        save().with_context(|| format!("cannot save {}", path.display()))
+        home::create(&home::folder()?)?;
+        home::write(&Settings::path()?, toml::to_string(&settings)?.as_bytes())
     }
 
     pub fn hearing(&self) -> Result<hearing::Options> {
