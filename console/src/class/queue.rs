@@ -76,6 +76,7 @@ impl Class {
     pub fn save(&self, home: &Path) -> io::Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(home)?;
         file.write_all(&serde_json::to_vec_pretty(self)?)?;
+        file.as_file().sync_all()?;
         file.persist(home.join(FILE)).map(drop).map_err(|failed| failed.error)
     }
 
