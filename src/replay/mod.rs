@@ -22,7 +22,7 @@ use crate::play::film::{Film, ensure_replaceable};
 use crate::play::take::Printing;
 use crate::play::window;
 use crate::settings::{PictureFlags, Settings};
-use crate::{interrupt, output};
+use crate::{interrupt, output, review};
 
 const FREE_VIEW: &str = "free";
 
@@ -108,10 +108,7 @@ pub fn ensure_undamaged(recording: &Recording) -> Result<()> {
 
 /// Seconds, or minutes and seconds as the review gives them.
 pub fn moment(text: &str) -> Result<Time, String> {
-    let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
-    let parts =
-        minutes.parse::<u32>().ok().zip(seconds.parse::<f64>().ok().filter(|seconds| *seconds >= 0.0));
-    let seconds = parts.map(|(minutes, seconds)| f64::from(minutes) * 60.0 + seconds);
+    let seconds = review::moment(text).ok();
     let time = seconds.filter(|seconds| *seconds <= LONGEST_SESSION_S).map(Time::at_or_after);
     time.ok_or_else(|| "give a moment of the session, such as 65 or 1:05".into())
 }
