@@ -5,7 +5,7 @@ use records::export::Cell;
 use serde_json::{Map, Value, json};
 use settlement::{FactionId, PersonId, Settlement};
 
-use crate::output;
+use crate::{learners, output};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Show {
@@ -77,17 +77,12 @@ impl Table {
         let Some(first) = self.rows.first() else { return Ok(()) };
         let text = |value: &Value| match value {
             Value::Null => "-".to_owned(),
-            Value::String(text) => text.replace(char::is_control, " "),
+            Value::String(text) => text.clone(),
             other => other.to_string(),
         };
-        let rows = self.rows.iter().map(|row| row.values().map(text).collect());
-        let lines: Vec<Vec<String>> = [first.keys().cloned().collect()].into_iter().chain(rows).collect();
-        let widest = |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
-        let widths: Vec<usize> = (0..first.len()).map(widest).collect();
-        lines.iter().try_for_each(|line| {
-            let padded = line.iter().zip(&widths).map(|(cell, width)| format!("{cell:<width$}  "));
-            output::line(padded.collect::<String>().trim_end())
-        })
+        let rows = self.rows.iter().map(|row| row.values().map(text).collect::<Vec<_>>());
+        let headings: Vec<&str> = first.keys().map(String::as_str).collect();
+        output::line(learners::table(&headings, rows))
     }
 }
 
