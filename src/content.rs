@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use include_dir::{Dir, DirEntry, File};
+use session::{Session, Start};
 use vocabulary::diagnostic::nearest;
 use vocabulary::{Bundle, ContentFile};
 
@@ -157,6 +158,14 @@ pub fn built_in() -> Bundle {
 pub fn first_demonstration(sources: &Sources, bundle: &Bundle) -> Result<(String, (PathBuf, String))> {
     let with_script = |name: String| Some((name.clone(), sources.demonstration(&name).ok()??));
     scenario_names(bundle).into_iter().find_map(with_script).context("no scenario has a demonstration")
+}
+
+pub fn first_with_an_ending(bundle: &Bundle) -> Result<String> {
+    let has_ending = |scenario: &String| {
+        let start = Start { bundle: bundle.clone(), scenario: scenario.clone(), ..Start::default() };
+        Session::new(&start).is_ok_and(|session| session.has_ending())
+    };
+    scenario_names(bundle).into_iter().find(has_ending).context("no scenario has an ending")
 }
 
 pub fn scenario_path(name: &str) -> String {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use records::Played;
 use records::learners::Profile;
-use session::{Run, Session, Start, Trials};
+use session::{Run, Trials};
 
 use super::files::Files;
 use super::film::Film;
@@ -25,13 +25,7 @@ const IN_SOFTWARE: ([u32; 2], u32) = ([640, 360], 3);
 /// Plays the first scenario that has an ending, and prints the paths of its video and its review.
 pub fn run(settings: &Settings) -> Result<()> {
     let sources = Sources::default();
-    let bundle = sources.read()?.bundle;
-    let has_ending = |scenario: &String| {
-        let start = Start { bundle: bundle.clone(), scenario: scenario.clone(), ..Start::default() };
-        Session::new(&start).is_ok_and(|session| session.has_ending())
-    };
-    let scenario =
-        content::scenario_names(&bundle).into_iter().find(has_ending).context("no scenario has an ending")?;
+    let scenario = content::first_with_an_ending(&sources.read()?.bundle)?;
     let mut pupil = Pupil::find(None, &Profile::default())?;
     let (visit, mut prepared) = prepare(&Visit { sources, scenario, ..Visit::default() }, &pupil, settings)?;
     prepared.take.printing = Printing::Nothing;

@@ -20,13 +20,7 @@ const SPEECH_MODEL: &str = "base";
 
 pub fn new(path: &Path) -> Result<()> {
     ensure!(!path.exists(), "{}: it exists already", path.display());
-    let bundle = Sources::with_tree(None).read()?.bundle;
-    let has_ending = |scenario: &String| {
-        Session::new(&Start { bundle: bundle.clone(), scenario: scenario.clone(), ..Start::default() })
-            .is_ok_and(|it| it.has_ending())
-    };
-    let scenario =
-        content::scenario_names(&bundle).into_iter().find(has_ending).context("no scenario has an ending")?;
+    let scenario = content::first_with_an_ending(&Sources::default().read()?.bundle)?;
     home::write(path, EXAMPLE.replace("{scenario}", &scenario).as_bytes())?;
     output::line(format_args!("Edit {0}, and then: goodstranger study freeze {0}", path.display()))
 }
