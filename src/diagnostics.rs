@@ -4,6 +4,7 @@ use std::io::{IsTerminal, stderr};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use vocabulary::Diagnostic;
+use vocabulary::diagnostic::nearest;
 
 use crate::content::Content;
 use crate::output;
@@ -15,6 +16,14 @@ pub fn refuse(content: &Content, diagnostics: &[Diagnostic]) -> anyhow::Error {
         output::note(render(content, error, stderr().is_terminal()));
     }
     anyhow::anyhow!("the content has {}", output::count(errors.len(), "error"))
+}
+
+/// What to say of a name that is none of those known: the nearest, or else all of them.
+pub fn hint(name: &str, known: &[String]) -> String {
+    match nearest(name, known.iter().map(String::as_str)) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("choose from: {}", known.join(", ")),
+    }
 }
 
 /// The file's path on disk, or its path in the bundle if it is built in.

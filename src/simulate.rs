@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use coach_console::compare::statistics::Comparison;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use records::{Heading, Played, Recorder};
 use serde::Serialize;
 use session::campaign::Campaign;
 use session::{Partner, Run, Start, Trials};
-use vocabulary::diagnostic::nearest;
 use vocabulary::lesson::{Abilities, Estimate, Intensity, LearnerModel, Lesson};
 use vocabulary::{Bundle, Time};
 
@@ -231,13 +230,11 @@ fn watched(trials: &Trials, start: &Start, arguments: &Arguments, see: Watcher) 
 fn learner_model(arguments: &Arguments, bundle: &Bundle) -> Result<LearnerModel> {
     let skills: Vec<String> = session::skills(bundle).into_iter().map(|skill| skill.name).collect();
     if let Some(weak) = &arguments.weak {
-        skills.iter().find(|skill| *skill == weak).with_context(|| {
-            let hint = nearest(weak, skills.iter().map(String::as_str)).map_or_else(
-                || format!("choose from: {}", skills.join(", ")),
-                |near| format!("did you mean `{near}`?"),
-            );
-            format!("there is no skill called `{weak}`; {hint}")
-        })?;
+        ensure!(
+            skills.contains(weak),
+            "there is no skill called `{weak}`; {}",
+            diagnostics::hint(weak, &skills)
+        );
     }
     let usual = arguments.mastery.or(arguments.weak.as_ref().map(|_| WEAK.1));
     let estimate = |skill: String| {

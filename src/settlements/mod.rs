@@ -9,7 +9,6 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::value_parser;
 use settlement::{Census, MOST_PEOPLE, Moment, Settlement, Spec};
 use tables::Show;
-use vocabulary::diagnostic::nearest;
 
 use crate::content::Sources;
 use crate::output::{self, count};
@@ -134,9 +133,7 @@ fn read(name: &str, tree: Option<&Path>) -> Result<Spec> {
     }
     let known = Spec::names(&content.bundle);
     if !known.contains(&name) {
-        let near = nearest(&name, known.iter().map(String::as_str));
-        let hint =
-            near.map_or(format!("choose from: {}", known.join(", ")), |it| format!("did you mean `{it}`?"));
+        let hint = diagnostics::hint(&name, &known);
         bail!("there is no settlement called `{name}`; {hint}");
     }
     Spec::read(&content.bundle, &name).map_err(|errors| diagnostics::refuse(&content, &errors))

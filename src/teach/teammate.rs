@@ -5,10 +5,10 @@ use imitation::Demonstration;
 use records::learners::Store;
 use serde_json::json;
 use session::Start;
-use vocabulary::diagnostic::nearest;
 
 use super::Recordings;
 use crate::content::Sources;
+use crate::diagnostics;
 use crate::learners::{self, report};
 use crate::output::{self, count};
 
@@ -84,10 +84,7 @@ fn shown(
 ) -> Result<Vec<Demonstration>> {
     let Some(teammate) = store.teammate(name)? else {
         known.extend(store.teammates()?.into_iter().map(|teammate| teammate.name));
-        let hint = nearest(name, known.iter().map(String::as_str)).map_or_else(
-            || format!("choose from: {}", known.join(", ")),
-            |near| format!("did you mean `{near}`?"),
-        );
+        let hint = diagnostics::hint(name, &known);
         bail!("there is no {what} called `{name}`; {hint}");
     };
     let shown = store.shown_to(name)?;
