@@ -126,7 +126,7 @@ impl Reviewed {
     /// Each juncture as the learner saw it begin, and as the character at its centre saw the learner.
     fn draw(&self, review: &Review, pictures: &mut Pictures) -> Result<()> {
         let mut stills = Stills::new(PICTURE_SIZE)?;
-        stills.art_folder = Sources::with_tree(None).art_folder(&self.recording.heading.start.scenario);
+        stills.art_folder = Sources::default().art_folder(&self.recording.heading.start.scenario);
         for juncture in review.junctures.iter().take(MOST_PICTURED) {
             let centre = review.cast.iter().find(|who| Some(&who.id) == juncture.about.as_ref());
             let theirs = centre.and_then(|who| {

@@ -49,7 +49,7 @@ pub fn learners(store: &Store, group: Option<&str>, json: bool) -> Result<()> {
 }
 
 pub fn learner(store: &Store, learner: &Learner, json: bool) -> Result<()> {
-    let bundle = Sources::with_tree(None).read()?.bundle;
+    let bundle = Sources::default().read()?.bundle;
     let (lesson, progress) = (store.lesson(learner.id)?, store.progress(learner.id)?);
     let played = store.sessions(Whose::Learner(learner.id), 0, u32::MAX)?;
     let next = suggestion(Some(learner.id), &bundle)?;

@@ -141,7 +141,7 @@ fn viewing(showing: &Showing, juncture: &Juncture, is_staged: bool) -> Viewing {
         viewpoint: juncture.about.clone().map_or(Viewpoint::Learner, Viewpoint::Eyes),
         ends: true,
         is_staged,
-        art_folder: Sources::with_tree(None).art_folder(&start.scenario),
+        art_folder: Sources::default().art_folder(&start.scenario),
         ..Viewing::default()
     }
 }

@@ -25,8 +25,7 @@ pub struct Change {
 impl Change {
     pub fn read(arguments: &Arguments, recording: &Recording) -> Result<Change> {
         let start = &recording.heading.start;
-        let whole =
-            arguments.current.then(|| Sources::with_tree(None).read()).transpose()?.map(|it| it.bundle);
+        let whole = arguments.current.then(|| Sources::default().read()).transpose()?.map(|it| it.bundle);
         let mut files = Content::default();
         if let Some(folder) = &arguments.content {
             let sources = Sources::for_folder(folder)?;
