@@ -4,7 +4,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use coach_console::host::{Order, Watched};
 use display::{Device, Mirror, Page};
-use serde::Serialize;
 use vocabulary::lesson::Channels;
 
 #[derive(Clone, Default)]
@@ -30,8 +29,7 @@ pub struct Live {
     pub session: Option<Watched>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Phase {
     #[default]
     Idle,

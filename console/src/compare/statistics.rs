@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use serde::Serialize;
 use session::Run;
 use vocabulary::assessment::{Judgement, Verdict};
 use vocabulary::lesson::Skill;
@@ -16,7 +15,7 @@ pub const CAUTION: &str = "These are simulated learners, not people. They show h
 const Z: f64 = 1.959_964;
 
 /// It prints as a plain table.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
     pub titles: [String; 2],
     /// How many seeds both played.
@@ -24,13 +23,13 @@ pub struct Comparison {
     pub topics: Vec<Topic>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Topic {
     pub title: &'static str,
     pub measures: Vec<Measure>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Measure {
     pub title: String,
     pub unit: Unit,
@@ -41,8 +40,7 @@ pub struct Measure {
     pub difference: Interval,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unit {
     /// From 0 to 1.
     Share,
@@ -50,7 +48,7 @@ pub enum Unit {
     Seconds,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
     pub mean: f64,
     pub low: f64,
@@ -120,10 +118,6 @@ impl Comparison {
         ];
         topics.retain(|topic| !topic.measures.is_empty());
         Comparison { titles: sides.map(|(title, _)| title.to_owned()), seeds: pairs.len(), topics }
-    }
-
-    pub fn measures(&self) -> impl Iterator<Item = &Measure> {
-        self.topics.iter().flat_map(|topic| &topic.measures)
     }
 }
 

@@ -14,7 +14,8 @@ fn runs(each: impl IntoIterator<Item = (&'static str, u32)>) -> Vec<Run> {
 
 fn measure(first: &[Run], second: &[Run], title: &str) -> Measure {
     let comparison = Comparison::of([("A", first), ("B", second)], &[]);
-    comparison.measures().find(|measure| measure.title == title).unwrap().clone()
+    let mut measures = comparison.topics.into_iter().flat_map(|topic| topic.measures);
+    measures.find(|measure| measure.title == title).unwrap()
 }
 
 #[track_caller]
