@@ -107,7 +107,7 @@ impl Journey {
         Ok((campaign.seed, carried))
     }
 
-    /// As a mission begins. A new campaign is saved now, so that it is the same village if this is cut short.
+    /// As a mission begins. A new campaign is saved now, so that it is the same place if this is cut short.
     pub fn begin(&self, pupil: &Pupil) -> Result<()> {
         let mut state = self.state();
         let player = match &pupil.record {

@@ -69,7 +69,7 @@ fn orders(room: &mut Room, campaign: &Campaign) -> Choice {
             Some(last) if last + 1 == own.len() => return Choice::Leave,
             Some(0) => notebook(room, campaign),
             Some(_) => {
-                let text = "It will be another village, where nobody knows you. Your coach can still look at this one.";
+                let text = "It will be another place, where nobody knows you. Your coach can still look at this one.";
                 let sure =
                     Page::new("Begin again?", text).choosing(["No, keep this one", "Yes, begin again"]);
                 if campaign.course.ending.is_some() || room.ask(sure) == Some(1) {

@@ -104,7 +104,7 @@ fn page(console: &Console, typed: &str, complaint: Option<&str>) -> Result<Page,
         section.card #gestures {
             h2 { "Taught gestures" }
             p.aside {
-                "Learners’ performances are recognised in every scenario, and in the sandbox characters do them back. "
+                "Learners’ performances are recognised in every scenario, and characters who mirror the learner do them back. "
                 "Rules can ask for one, or have a character make it."
             }
             @if taught.is_empty() { p { "There are none yet." } } @else { (table(["Gesture", "Made with", "", ""], rows)) }
