@@ -34,7 +34,7 @@ fn a_coach_starts_a_session_by_keyboard_and_steps_in_and_it_all_replays() {
     for (field, text, said) in [
         ("#say-text", WORDS, "will say it"),
         ("#mark-text", WORDS, "Marked at"),
-        ("#set-text", "not such(host)", ""),
+        ("#set-text", "not such(host)", "Sent."),
     ] {
         browser.type_in(field, &format!("{text}{ENTER}"));
         browser.until_text("#toast", said);
