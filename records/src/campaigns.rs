@@ -4,7 +4,8 @@
 use rusqlite::params;
 use session::campaign::Campaign;
 
-use crate::learners::database::{new_uid, now};
+use crate::clock::now;
+use crate::learners::database::new_uid;
 use crate::learners::{Error, LearnerId, Result, Store, refuse};
 
 /// Of the JSON in a save. A change to it needs a way to read the older ones.

@@ -1,7 +1,5 @@
 //! The topics of a recording, and the messages that are not `vocabulary` values.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use serde::{Deserialize, Serialize};
 use vocabulary::{Bundle, Input, Setting, Time};
 
@@ -114,8 +112,4 @@ pub fn storable(input: &Input) -> Option<Input> {
 /// A message's `log_time`. Moments before the start are at the start.
 pub(crate) fn nanoseconds(seconds: f64) -> u64 {
     (seconds * 1e9).round() as u64
-}
-
-pub(crate) fn unix_s() -> f64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0.0, |since| since.as_secs_f64())
 }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use session::Start;
 use vocabulary::Time;
 
-use crate::format::{FORMAT, unix_s};
+use crate::clock::now;
+use crate::format::FORMAT;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Heading {
@@ -80,7 +81,7 @@ impl Heading {
             engine: session::ENGINE_VERSION,
             release: env!("CARGO_PKG_VERSION").to_owned(),
             id: uuid::Builder::from_random_bytes(random).into_uuid().to_string(),
-            started_unix_s: unix_s(),
+            started_unix_s: now(),
             learner: None,
             played: Played::default(),
             kept: Kept::default(),

@@ -3,6 +3,7 @@
 
 pub mod backup;
 pub mod campaigns;
+mod clock;
 mod container;
 pub mod export;
 mod format;

@@ -12,8 +12,9 @@ use session::Session;
 use vocabulary::body::BodySample;
 use vocabulary::{Bundle, Event, Input, Setting, Stage, Time};
 
+use crate::clock::now;
 use crate::container::Source;
-use crate::format::{Mark, Scene, StepDone, Topic, unix_s};
+use crate::format::{Mark, Scene, StepDone, Topic};
 use crate::output::{Message, Order, Output};
 use crate::{Cause, Error, Heading, Kept, RawPicture, RawSound, Recording, Step, media};
 
@@ -103,7 +104,7 @@ impl Recorder {
     }
 
     pub fn mark(&mut self, time: Time, text: &str) -> Result<(), Error> {
-        self.send(Topic::Mark, time, &Mark { t: time.printed(), unix_s: unix_s(), text: text.to_owned() })
+        self.send(Topic::Mark, time, &Mark { t: time.printed(), unix_s: now(), text: text.to_owned() })
     }
 
     pub fn finish(&mut self) -> Result<(), Error> {

@@ -10,7 +10,8 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::{FORMAT, MANIFEST, Manifest, Scratch, Tally, file_name, names_like};
-use crate::learners::database::{self, now};
+use crate::clock::now;
+use crate::learners::database;
 use crate::learners::erasing::digest_of;
 use crate::learners::filing::PLAYING;
 use crate::learners::{Error, FILE_NAME, RECORDINGS, Result, State, Store, refuse};

@@ -5,9 +5,10 @@ use std::path::Path;
 use vocabulary::{COACH, Event, LEARNER, Signal};
 
 use super::behaviour::{Doing, Stretch, stretches};
-use super::subject::{Subject, date, describe, word};
+use super::subject::{Subject, describe, word};
 use super::xml::Xml;
 use crate::Error;
+use crate::clock::date;
 
 /// ELAN has no annotation without a length, so an instant is given this one.
 const INSTANT_MS: u64 = 100;

@@ -1,14 +1,13 @@
 //! A recording as it may be exported. Words and dates reach every format through here, so that an anonymous
 //! export loses them in one place.
 
-use std::time::{Duration, UNIX_EPOCH};
-
 use serde::Serialize;
 use uuid::Uuid;
 use vocabulary::input::Intervention;
 use vocabulary::{Event, Input, Time};
 
 use super::Options;
+use crate::clock::date;
 use crate::learners::Assessment;
 use crate::{Played, Recording};
 
@@ -110,13 +109,6 @@ impl<'a> Subject<'a> {
 
 pub fn id_of(recording: &Recording, options: &Options) -> String {
     disguised(&recording.heading.id, options)
-}
-
-pub fn date(unix_s: f64) -> String {
-    /// The last that the format can write.
-    const LATEST_MS: u64 = 253_402_300_799_000;
-    let since = Duration::from_millis(((unix_s * 1000.0).round() as u64).min(LATEST_MS));
-    humantime::format_rfc3339_millis(UNIX_EPOCH + since).to_string()
 }
 
 /// The name that JSON has for a variant without fields.

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
-use super::database::{now, word, word_in};
+use super::database::{word, word_in};
 use super::{LearnerId, Result, Store};
 use crate::Kept;
+use crate::clock::now;
 
 /// A kind of data, which is agreed to by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

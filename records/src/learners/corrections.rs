@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use vocabulary::Event;
 use vocabulary::assessment::{Grade, Judgement, Rubric, Verdict};
 
-use super::database::{json_in, new_uid, now, word, word_in};
+use super::database::{json_in, new_uid, word, word_in};
 use super::notes::checked_text;
 use super::{Result, SessionId, Store, refuse};
+use crate::clock::now;
 
 /// Times that people type are rounded, and steps are further apart than twice this.
 const SAME_MOMENT_S: f64 = 0.011;

@@ -1,7 +1,7 @@
 //! Opens and migrates the database, and moves values in and out of it.
 
 use std::path::Path;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
 use rusqlite::types::Type;
 use rusqlite::{Connection, ErrorCode, Params, Row, Transaction, TransactionBehavior};
@@ -126,10 +126,6 @@ pub(crate) fn word(value: impl Serialize) -> String {
 
 fn unreadable(column: usize, error: serde_json::Error) -> rusqlite::Error {
     rusqlite::Error::FromSqlConversionFailure(column, Type::Text, Box::new(error))
-}
-
-pub(crate) fn now() -> f64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0.0, |since| since.as_secs_f64())
 }
 
 pub(crate) fn random<const N: usize>() -> Result<[u8; N]> {

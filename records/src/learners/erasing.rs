@@ -9,11 +9,11 @@ use rusqlite::params;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::database::{hexadecimal, now};
+use super::database::hexadecimal;
 use super::{Error, Filed, LearnerId, RECORDINGS, Result, SessionId, State, Store, refuse};
+use crate::clock::{DAY_S, age_of, now};
 use crate::{Heading, Recording};
 
-const DAY_S: f64 = 86_400.0;
 const RETENTION: &str = "retention_days";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -104,8 +104,7 @@ impl Store {
 
     fn unreadable_older_than(&self, days: u32) -> Vec<PathBuf> {
         let is_old = |entry: &fs::DirEntry| {
-            let age = entry.metadata().ok().and_then(|file| file.modified().ok()?.elapsed().ok());
-            age.is_some_and(|age| age.as_secs_f64() > f64::from(days) * DAY_S)
+            age_of(entry).is_some_and(|age| age.as_secs_f64() > f64::from(days) * DAY_S)
         };
         let old = fs::read_dir(self.home.join(RECORDINGS)).into_iter().flatten().flatten().filter(is_old);
         let paths =

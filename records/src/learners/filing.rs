@@ -10,6 +10,7 @@ use vocabulary::Event;
 
 use super::database::{make_folder, word};
 use super::{Assessment, Data, Error, Filed, Learner, Purpose, RECORDINGS, Result, SessionId, State, Store};
+use crate::clock::age_of;
 use crate::{Ending, Heading, Recording};
 
 /// The folder of the locks that show which sessions are being played.
@@ -105,7 +106,7 @@ impl Store {
                 continue;
             }
             let Ok(recording) = Recording::open(&entry.path()) else { continue };
-            let quiet = entry.metadata().ok().and_then(|file| file.modified().ok()?.elapsed().ok());
+            let quiet = age_of(&entry);
             if recording.ending != Ending::Cut || quiet.is_some_and(|quiet| quiet > QUIET_WHEN_DEAD) {
                 self.file_recording(&entry.path(), &recording)?;
             }

@@ -35,6 +35,8 @@ pub use sessions::{Filed, Purpose, State, Whose};
 pub use suggestion::{Offer, Suggestion};
 pub use teaching::{MOST_DEMONSTRATIONS, Source, Teammate, Worth};
 
+pub use crate::clock::date_and_time;
+
 /// Ids are never used again, but differ between rooms.
 pub type LearnerId = i64;
 pub type SessionId = i64;
@@ -100,13 +102,4 @@ impl Error {
 
 pub(crate) fn refuse<T>(why: impl Into<String>) -> Result<T> {
     Err(Error::Refused(why.into()))
-}
-
-/// A time as `2031-04-09 14:05 UTC`.
-pub fn date_and_time(unix_s: f64) -> String {
-    /// The last second that the format can write.
-    const LATEST_S: u64 = 253_402_300_799;
-    let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs((unix_s as u64).min(LATEST_S));
-    let text = humantime::format_rfc3339_seconds(time).to_string();
-    format!("{} {} UTC", &text[..10], &text[11..16])
 }

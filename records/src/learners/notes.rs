@@ -3,8 +3,9 @@
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
-use super::database::{new_uid, now};
+use super::database::new_uid;
 use super::{Error, Result, SessionId, Store, refuse};
+use crate::clock::now;
 
 const LONGEST_TEXT: usize = 10_000;
 

@@ -6,8 +6,9 @@ use unicode_normalization::UnicodeNormalization;
 use vocabulary::diagnostic::nearest;
 use vocabulary::lesson::{Abilities, Intensity, LearnerModel};
 
-use super::database::{json_in, new_uid, now, random, word, word_in};
+use super::database::{json_in, new_uid, random, word, word_in};
 use super::{Consent, Error, LearnerId, Result, Store, refuse};
+use crate::clock::now;
 
 const LONGEST_NAME: usize = 100;
 const LONGEST_CODE: usize = 40;

@@ -6,8 +6,9 @@ use rusqlite::{Params, params};
 use serde::{Deserialize, Serialize};
 use vocabulary::STOPPED;
 
-use super::database::{now, word_in};
+use super::database::word_in;
 use super::{Error, LearnerId, Result, SessionId, Store};
+use crate::clock::now;
 use crate::{Heading, Played};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

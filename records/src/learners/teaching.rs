@@ -4,9 +4,10 @@ use imitation::Demonstration;
 use rusqlite::{Params, params};
 use serde::{Deserialize, Serialize};
 
-use super::database::{new_uid, now, word, word_in};
+use super::database::{new_uid, word, word_in};
 use super::{Data, Error, Filed, Result, SessionId, State, Store, refuse};
 use crate::Recording;
+use crate::clock::now;
 
 /// For one teammate, or among one scenario's examples. Learning takes longer with each.
 pub const MOST_DEMONSTRATIONS: usize = 200;

@@ -6,7 +6,7 @@ use rusqlite::params;
 use sha2::{Digest, Sha256};
 
 use super::{Condition, Design, FINGERPRINT_LABEL, Frozen, POSITION_LABEL, Part, Phase, Question};
-use crate::learners::database::now;
+use crate::clock::now;
 use crate::learners::notes::checked_text;
 use crate::learners::{Data, Error, Filed, Learner, LearnerId, Profile, Result, State, Store, refuse};
 

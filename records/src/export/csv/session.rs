@@ -5,7 +5,8 @@ use vocabulary::Input;
 
 use super::{Book, T, listed};
 use crate::Played;
-use crate::export::subject::{Subject, date, describe, word};
+use crate::clock::date;
+use crate::export::subject::{Subject, describe, word};
 
 pub(super) fn add(book: &mut Book, subject: &Subject) {
     let (recording, heading) = (subject.recording, &subject.recording.heading);

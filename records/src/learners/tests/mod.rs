@@ -270,7 +270,7 @@ fn a_clock_that_is_put_back_does_not_reorder_a_learners_sessions() {
     let room = Room::new();
     let ada = room.add("Ada");
     let played = [0.0, 3600.0].map(|put_back_s| {
-        let heading = Heading { started_unix_s: database::now() - put_back_s, ..heading(&ada) };
+        let heading = Heading { started_unix_s: crate::clock::now() - put_back_s, ..heading(&ada) };
         room.file(&heading, &events(&[Verdict::Good], "peace")).id
     });
     let newest_first = room.store.sessions(Whose::Everyone, 0, 9).unwrap();

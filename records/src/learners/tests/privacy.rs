@@ -1,8 +1,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use super::*;
-
-const DAY_S: f64 = 86_400.0;
+use crate::clock::{DAY_S, now};
 
 #[test]
 fn nothing_is_filed_for_one_who_refuses_and_raw_media_need_asking() {
@@ -55,7 +54,7 @@ fn the_retention_period_is_applied_whenever_the_records_are_opened() {
     let (ada, ben, store) = (room.add("Ada"), room.add("Ben"), &room.store);
     store.set_retention_days(Some(30)).unwrap();
     for (learner, days_ago) in [(&ada, 31.0), (&ada, 29.0), (&ben, 31.0)] {
-        let heading = Heading { started_unix_s: database::now() - days_ago * DAY_S, ..heading(learner) };
+        let heading = Heading { started_unix_s: now() - days_ago * DAY_S, ..heading(learner) };
         room.file(&heading, &events(&[Verdict::Good], "peace"));
     }
     store.run("UPDATE learners SET changed = changed - ?1", [40.0 * DAY_S]).unwrap();
