@@ -5,10 +5,11 @@ use std::path::Path;
 use vocabulary::{COACH, Event, LEARNER, Signal};
 
 use super::behaviour::{Doing, Stretch, stretches};
-use super::subject::{Subject, describe, word};
+use super::subject::{Subject, describe};
 use super::xml::Xml;
 use crate::Error;
 use crate::clock::date;
+use crate::learners::database::word;
 
 /// ELAN has no annotation without a length, so an instant is given this one.
 const INSTANT_MS: u64 = 100;

@@ -1,7 +1,6 @@
 //! A recording as it may be exported. Words and dates reach every format through here, so that an anonymous
 //! export loses them in one place.
 
-use serde::Serialize;
 use uuid::Uuid;
 use vocabulary::input::Intervention;
 use vocabulary::{Event, Input, Time};
@@ -109,11 +108,6 @@ impl<'a> Subject<'a> {
 
 pub fn id_of(recording: &Recording, options: &Options) -> String {
     disguised(&recording.heading.id, options)
-}
-
-/// The name that JSON has for a variant without fields.
-pub fn word(value: impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|json| json.as_str().map(str::to_owned)).unwrap_or_default()
 }
 
 /// A command's kind, and what it is about.

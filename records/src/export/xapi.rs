@@ -5,7 +5,8 @@ use uuid::Uuid;
 use vocabulary::assessment::{Grade, Verdict};
 use vocabulary::{Event, STOPPED, Time};
 
-use super::subject::{Subject, word};
+use super::subject::Subject;
+use crate::learners::database::word;
 
 /// Accounts and activities are named under it. It is reserved, and so is nobody's real address.
 pub const USUAL_BASE: &str = "https://goodstranger.invalid";

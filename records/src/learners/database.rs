@@ -120,6 +120,7 @@ pub(crate) fn word_in<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite
     serde_json::from_value(row.get::<_, String>(column)?.into()).map_err(|error| unreadable(column, error))
 }
 
+/// The name that JSON has for a variant without fields.
 pub(crate) fn word(value: impl Serialize) -> String {
     serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
 }

@@ -6,7 +6,8 @@ use vocabulary::Input;
 use super::{Book, T, listed};
 use crate::Played;
 use crate::clock::date;
-use crate::export::subject::{Subject, describe, word};
+use crate::export::subject::{Subject, describe};
+use crate::learners::database::{hexadecimal, word};
 
 pub(super) fn add(book: &mut Book, subject: &Subject) {
     let (recording, heading) = (subject.recording, &subject.recording.heading);
@@ -15,7 +16,7 @@ pub(super) fn add(book: &mut Book, subject: &Subject) {
         .bundle
         .files()
         .fold(Sha256::new(), |all, file| all.chain_update(&*file.path).chain_update(&file.hash));
-    let digest: String = digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+    let digest = hexadecimal(&digest.finalize());
     let mut abilities = start.lesson.abilities;
     let abilities = listed(abilities.named().into_iter().filter(|(_, is_so)| **is_so).map(|(name, _)| name));
     let simulated = if let Played::Simulated { learner } = &heading.played { Some(learner) } else { None };

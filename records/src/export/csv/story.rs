@@ -6,7 +6,8 @@ use vocabulary::option::Reason;
 use vocabulary::{Event, LEARNER, Signal};
 
 use super::{Book, Draft, T, listed};
-use crate::export::subject::{Numbered, Subject, word};
+use crate::export::subject::{Numbered, Subject};
+use crate::learners::database::word;
 
 const EVENT: &str = "The event's number in its session, from 1, which joins the tables";
 
