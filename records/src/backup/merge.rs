@@ -3,6 +3,8 @@
 use rusqlite::params;
 
 use super::{Taking, Tally};
+use crate::clock::{DAY_S, now};
+use crate::learners::erasing::RETENTION;
 use crate::learners::{LearnerId, Result, SessionId, Store};
 
 /// `ours` maps their learners' ids to ours, and `our_sessions` their sessions'.
@@ -54,9 +56,9 @@ pub fn rows(store: &Store, taking: Taking) -> Result<Tally> {
     store.run(crate::learners::teaching::DROP_UNUSED, [])?;
     crate::campaigns::merge(store, &mut tally.warnings)?;
     if taking == Taking::Everything {
+        take_policy(store, &mut tally)?;
         store.db.execute_batch(
-            "INSERT OR IGNORE INTO main.policy SELECT * FROM theirs.policy;
-             INSERT OR IGNORE INTO main.files SELECT here, path, sha256 FROM theirs.files JOIN our_sessions ON there = session",
+            "INSERT OR IGNORE INTO main.files SELECT here, path, sha256 FROM theirs.files JOIN our_sessions ON there = session",
         )?;
     }
     store.db.execute_batch("DROP TABLE ours; DROP TABLE our_sessions")?;
@@ -140,6 +142,24 @@ fn join_learner(
         params![uid, there, id],
     )?;
     Ok(Some(id))
+}
+
+/// A retention period applies at once, so theirs is not taken where it would erase what only this room has.
+fn take_policy(store: &Store, tally: &mut Tally) -> Result<()> {
+    let query =
+        "SELECT value FROM theirs.policy WHERE name = ?1 AND name NOT IN (SELECT name FROM main.policy)
+        AND ?2 - value * ?3 > (SELECT min(at) FROM (
+            SELECT started AS at FROM main.sessions WHERE uid NOT IN (SELECT uid FROM theirs.sessions)
+            UNION ALL SELECT saved FROM main.campaigns WHERE uid NOT IN (SELECT uid FROM theirs.campaigns)
+            UNION ALL SELECT changed FROM main.learners WHERE id NOT IN (SELECT here FROM ours)
+                AND id NOT IN (SELECT learner FROM main.sessions WHERE learner NOT NULL)))";
+    match store.column::<u32>(query, params![RETENTION, now(), DAY_S])?.pop() {
+        Some(days) => tally.warnings.push(format!(
+            "the backup's retention period of {days} days is not set, since it would erase records that only this room has"
+        )),
+        None => store.db.execute_batch("INSERT OR IGNORE INTO main.policy SELECT * FROM theirs.policy")?,
+    }
+    Ok(())
 }
 
 /// Of what only a person can settle.

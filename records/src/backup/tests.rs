@@ -61,6 +61,18 @@ fn a_restore_gives_back_everything_and_overwrites_nothing() {
 }
 
 #[test]
+fn a_restored_retention_period_never_erases_what_the_backup_lacks() {
+    let (old, new) = (Room::new(), Room::new());
+    old.store.set_retention_days(Some(30)).unwrap();
+    let ada = new.add("Ada");
+    new.play(&ada, &[Verdict::Good]);
+    new.store.run("UPDATE sessions SET started = 0", []).unwrap();
+    let tally = take(&new.store, &old.saved(), Taking::Everything).unwrap();
+    assert!(matches!(&tally.warnings[..], [only] if only.contains("30 days")), "{tally:?}");
+    assert_eq!((new.store.retention_days().unwrap(), new.evidence(&ada)), (None, 1));
+}
+
+#[test]
 fn two_rooms_merge_either_way_and_a_second_time_adds_nothing() {
     let (north, south) = (Room::new(), Room::new());
     let [in_north, in_south] = [&north, &south].map(|room| {

@@ -14,7 +14,7 @@ use super::{Error, Filed, LearnerId, RECORDINGS, Result, SessionId, State, Store
 use crate::clock::{DAY_S, age_of, now};
 use crate::{Heading, Recording};
 
-const RETENTION: &str = "retention_days";
+pub(crate) const RETENTION: &str = "retention_days";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Erased {
