@@ -96,7 +96,9 @@ impl Store {
             "SELECT id FROM learners WHERE changed < ?1
              AND id NOT IN (SELECT learner FROM sessions WHERE learner NOT NULL AND (started >= ?1 OR state = 'playing'))
              AND id NOT IN (SELECT learner FROM consents WHERE at >= ?1)
-             AND id NOT IN (SELECT learner FROM enrolments WHERE at >= ?1)",
+             AND id NOT IN (SELECT learner FROM enrolments WHERE at >= ?1)
+             AND id NOT IN (SELECT learner FROM answers WHERE at >= ?1)
+             AND id NOT IN (SELECT learner FROM campaigns WHERE learner NOT NULL AND saved >= ?1)",
             before,
         )?;
         Ok(Doomed(learners, self.sessions_where("started < ?1 AND state != 'playing'", before)?))
