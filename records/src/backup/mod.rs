@@ -9,12 +9,14 @@ mod tests;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 pub use save::save;
 pub use take::{Taking, take};
 
+use crate::clock::age_of;
 use crate::learners::database::new_uid;
 use crate::learners::{Error, Result};
 
@@ -64,6 +66,22 @@ impl Scratch {
 impl Drop for Scratch {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.path);
+    }
+}
+
+/// Removes the scratch files of a backup or a restore that was killed. One may be a whole copy of the records,
+/// which no erasure would reach.
+pub(crate) fn sweep(folder: &Path) {
+    /// Longer than any backup takes.
+    const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
+    let is_uid = |text: &str| text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = file_name(&entry.path());
+        let is_scratch =
+            name.strip_prefix('.').and_then(|rest| rest.strip_suffix(".part")).is_some_and(is_uid);
+        if is_scratch && age_of(&entry).is_some_and(|age| age > ABANDONED_AFTER) {
+            let _ = fs::remove_file(entry.path());
+        }
     }
 }
 

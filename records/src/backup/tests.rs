@@ -123,6 +123,15 @@ fn later_changes_reach_the_other_room_and_the_erased_stay_erased() {
 }
 
 #[test]
+fn what_a_killed_backup_left_is_removed_and_one_under_way_is_not() {
+    let room = Room::new();
+    let [(left, file), (in_use, _)] = [(); 2].map(|()| Scratch::within(&room.store.home).unwrap());
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    room.store.tidy().unwrap();
+    assert_eq!((left.path.exists(), in_use.path.exists()), (false, true));
+}
+
+#[test]
 fn a_bad_backup_is_refused_and_changes_nothing() {
     let (old, new) = (Room::new(), Room::new());
     old.add("Ada");

@@ -84,6 +84,8 @@ impl Store {
 
     /// What [`Store::open`] does, for a process that keeps the store open for long.
     pub fn tidy(&self) -> Result<()> {
+        crate::backup::sweep(&self.home);
+        crate::backup::sweep(&self.home.join(RECORDINGS));
         self.file_abandoned()?;
         self.file_strays()?;
         self.apply_retention().map(drop)
