@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use rusqlite::params;
@@ -185,9 +185,15 @@ fn with_companions(recordings: &BTreeSet<&Path>) -> Vec<PathBuf> {
     beside.filter(|path| is_named_so(path) && path.is_file()).collect()
 }
 
-/// SHA-256 of a file, in hexadecimal.
+/// SHA-256 of a file, in hexadecimal. It is read in pieces, since a recording may be of gigabytes.
 pub fn digest_of(path: &Path) -> std::io::Result<String> {
-    Ok(hexadecimal(&Sha256::digest(fs::read(path)?)))
+    let (mut file, mut hasher, mut buffer) = (fs::File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(hexadecimal(&hasher.finalize())),
+            count => hasher.update(&buffer[..count]),
+        }
+    }
 }
 
 fn remove(path: &Path) -> Result<()> {
