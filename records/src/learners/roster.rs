@@ -1,5 +1,7 @@
 //! Reads a list of learners from a CSV file, as spreadsheets save it.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use vocabulary::lesson::{Abilities, Intensity};
 
@@ -35,11 +37,12 @@ impl Store {
     /// what the roster says of them. `group` is for those to whom it gives none.
     pub fn import_roster(&self, bytes: &[u8], group: Option<&str>) -> Result<Imported> {
         let rows = read_roster(bytes)?;
+        let mut counts = BTreeMap::<String, usize>::new();
+        rows.iter().for_each(|(_, profile)| *counts.entry(fold(&profile.name)).or_default() += 1);
         self.together(|| {
             let mut imported = Imported::default();
             for (line, profile) in &rows {
-                let is_only_one =
-                    rows.iter().filter(|(_, other)| fold(&other.name) == fold(&profile.name)).count() == 1;
+                let is_only_one = counts[&fold(&profile.name)] == 1;
                 let profile =
                     Profile { group: profile.group.clone().or(group.map(str::to_owned)), ..profile.clone() };
                 self.import(&profile, is_only_one, &mut imported).map_err(on_line(*line))?;
@@ -113,6 +116,8 @@ pub fn read_roster(bytes: &[u8]) -> Result<Vec<(u64, Profile)>> {
         return refuse("no row of headings was found; the roster needs a column headed `name` or `code`");
     };
     let mut learners: Vec<(u64, Profile)> = Vec::new();
+    let mut lines_by_name = BTreeMap::<(String, Option<String>), u64>::new();
+    let mut lines_by_code = BTreeMap::<String, u64>::new();
     let width = columns.len();
     for (line, cells) in rows[1..].iter().filter(|(_, cells)| *cells != rows[0].1) {
         if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
@@ -121,11 +126,10 @@ pub fn read_roster(bytes: &[u8]) -> Result<Vec<(u64, Profile)>> {
             ));
         }
         let Some(profile) = profile(&columns, cells).map_err(on_line(*line))? else { continue };
-        let is_same = |other: &Profile| match profile.code.is_empty() {
-            true => fold(&other.name) == fold(&profile.name) && other.group == profile.group,
-            false => fold(&other.code) == fold(&profile.code),
-        };
-        if let Some((first, _)) = learners.iter().find(|(_, other)| is_same(other)) {
+        let by_name = *lines_by_name.entry((fold(&profile.name), profile.group.clone())).or_insert(*line);
+        let by_code = *lines_by_code.entry(fold(&profile.code)).or_insert(*line);
+        let first = if profile.code.is_empty() { by_name } else { by_code };
+        if first != *line {
             return refuse(format!(
                 "line {line}: this learner is on line {first} too; give each person a code of their own"
             ));
