@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
-use super::database::{word, word_in};
+use super::database::word;
 use super::{LearnerId, Result, Store};
 use crate::Kept;
 use crate::clock::now;
@@ -105,11 +105,5 @@ impl Store {
                 max(?4, (SELECT coalesce(max(at), 0) + 0.001 FROM consents WHERE learner = ?1 AND kind = ?2)))";
             self.run(statement, params![learner, word(kind), given, now()]).map(drop)
         })
-    }
-
-    /// Every answer with its time, oldest first.
-    pub fn consent_history(&self, learner: LearnerId) -> Result<Vec<(f64, Data, bool)>> {
-        let query = "SELECT at, kind, given FROM consents WHERE learner = ?1 ORDER BY at";
-        self.rows(query, [learner], |row| Ok((row.get(0)?, word_in(row, 1)?, row.get(2)?)))
     }
 }

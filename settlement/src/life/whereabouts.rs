@@ -114,17 +114,6 @@ impl Settlement {
         self.living().filter(|person| is_at(&self.plan_on(*person, moment.day()), building, moment)).count()
     }
 
-    /// How many would be there if nothing had come up: the normal that an anomaly stands out from.
-    pub fn usually_present(&self, building: BuildingId, moment: Moment) -> usize {
-        let agenda = self.agenda(moment.day());
-        let would_be = |person: &PersonId| {
-            let mut plan = self.usual_plan(*person, &agenda, None);
-            self.time(*person, &mut plan);
-            is_at(&plan, building, moment)
-        };
-        self.living().filter(would_be).count()
-    }
-
     /// Of today so far.
     pub(crate) fn hours_worked(&self, person: PersonId) -> f32 {
         let (plan, workplace) = (&self.life.plans[person.index()], self[person].workplace);

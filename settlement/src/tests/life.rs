@@ -122,10 +122,11 @@ fn rain_an_alarm_and_a_planted_deviation_each_clear_the_market_until_they_are_ov
         let mut town = Settlement::generate(&quiet("common", 300), 1);
         let (market, during, after) =
             (town.building("market").unwrap(), Moment::at(1, 10.5), Moment::at(1, 15.5));
+        let usually_present = town.present(market, during);
         town.advance_to(Moment::at(1, 10.0));
         town.try_out(what, "market").unwrap();
         town.advance_to(after);
-        assert!(town.present(market, during) == 0 && town.usually_present(market, during) > 10, "{what}");
+        assert!(town.present(market, during) == 0 && usually_present > 10, "{what}");
         assert!(
             town.living().filter(|it| town.whereabouts(*it, during).cause == cause).count() > 10,
             "{what}"

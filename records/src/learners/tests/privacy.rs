@@ -15,7 +15,7 @@ fn nothing_is_filed_for_one_who_refuses_and_raw_media_need_asking() {
     }
     let consent = store.learner(ada.id).unwrap().consent;
     assert_eq!((consent.answer(Data::Video), consent.allows(Data::Video)), (Some(true), false));
-    assert_eq!(store.consent_history(ada.id).unwrap().len(), 4);
+    assert_eq!(store.column::<u32>("SELECT count(*) FROM consents", []).unwrap(), [4]);
     let sitting = store.begin(&heading(&ada), "A Test", None).unwrap();
     assert_eq!(store.finish(sitting, &events(&[Verdict::Good], "peace")).unwrap(), None);
     assert_eq!(store.sessions(Whose::Everyone, 0, 9).unwrap(), []);
