@@ -32,7 +32,7 @@ pub struct Filed {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Purpose {
-    /// A person's own attempt. Only these are evidence of mastery.
+    /// A person's own attempt.
     #[default]
     Practice,
     /// Going back to a moment, knowing what comes next.
@@ -85,7 +85,6 @@ impl Filed {
         match (self.purpose, self.state) {
             (Purpose::Retry, _) => Some("it was a retry"),
             (Purpose::Demonstration, _) => Some("it was a demonstration"),
-
             (Purpose::WhatIf, _) => Some("it was run again from a recording"),
             (_, State::Playing) => Some("it is still being played"),
             (_, State::Incomplete) => Some("it is incomplete"),
