@@ -110,8 +110,12 @@ impl Store {
         fs::create_dir_all(self.downloads()).map_err(at(&self.root))?;
         let path = self.root.join(".lock");
         let file = File::create(&path).map_err(at(&path))?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            say(&format!("Waiting for another download to finish before {}", model.name));
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::WouldBlock) => {
+                say(&format!("Waiting for another download to finish before {}", model.name))
+            }
+            Err(TryLockError::Error(_)) => {}
         }
         file.lock().map_err(at(&path))?;
         Ok(file)
