@@ -26,7 +26,8 @@ impl Session {
                 next.social.adopt(&self.social, &self.facts, &next.facts);
                 next.director.adopt(&self.director, &mut next.facts);
                 next.set_stage(true);
-                *self = Session { time: self.time, ..next };
+                // Signals go by names, so they outlast an edit. What a partner had begun ends, as every act does.
+                *self = Session { time: self.time, waiting: std::mem::take(&mut self.waiting), ..next };
                 IN_PLAY.to_owned()
             }
             Err(errors) => {

@@ -113,6 +113,18 @@ fn a_tactical_pause_holds_everyone_still_and_keeps_what_the_learner_does_in_it()
 }
 
 #[test]
+fn an_edit_keeps_what_the_learner_did_in_a_tactical_pause() {
+    let mut session = Session::new(&kitchen(Lesson::default())).unwrap();
+    while !session.stage().is_held {
+        assert!(session.outcome().is_none());
+        session.step(&[]);
+    }
+    session.step(&[signal(&session, "says insult to host")]);
+    session.step(&[Input::Content { bundle: session.bundle().clone() }]);
+    assert!(moves(&wait(&mut session, 3)).any(|made| made.name == "take_offence"));
+}
+
+#[test]
 fn the_director_steers_to_a_weak_skill_with_moves_that_characters_want() {
     let weak = || knowing(|skill| if skill == "self_awareness" { 0.2 } else { 0.85 });
     let met = |strategy: &str| {
