@@ -127,6 +127,11 @@ impl Crowd {
     }
 
     fn bring_a_party(&mut self, room: usize) {
+        /// Those indoors leave room for more, so a pastime that lasts for hours could use up every id.
+        const MOST_MEMBERS: usize = 2_000;
+        if self.members.len() >= MOST_MEMBERS {
+            return;
+        }
         let lore = self.lore.clone();
         let Some(pastime) = self.choose_pastime(|pastime| *pastime.together.start() <= room) else { return };
         let (least, most) = lore.pastimes[pastime].together.clone().into_inner();
