@@ -78,8 +78,13 @@ impl Syllabus {
             intensity: schema.add_fact(FactType { shape: levels, ..measure("intensity") }),
             tension: schema.add_fact(measure("tension")),
         };
-        let mut skills = Vec::new();
-        for skill in items(all, "skill").filter_map(|item| skill(&item.line).report(diagnostics)) {
+        let mut skills: Vec<(Skill, FactId)> = Vec::new();
+        for item in items(all, "skill") {
+            let Some(skill) = skill(&item.line).report(diagnostics) else { continue };
+            if skills.iter().any(|(earlier, _)| earlier.name == skill.name) {
+                let message = format!("there is already a skill called `{}`", skill.name);
+                diagnostics.push(Diagnostic::warning(item.line.span(), message).help("remove or rename one"));
+            }
             let mastery = FactType::number(&format!("mastery {}", skill.name), &WHO, 0.0, Source::Measure);
             skills.push((skill, schema.add_fact(mastery)));
         }
@@ -100,8 +105,7 @@ impl Syllabus {
         }
     }
 
-    /// Reads the bodies, once the schema has every name. Of a game that is off, only junctures, tailoring, advice
-    /// and gaps are checked, and nothing is kept.
+    /// Reads the bodies, once the schema has every name. A game that is off is checked, and nothing of it is kept.
     pub fn read(&mut self, all: &[Item], schema: &Schema, bundle: &Bundle, findings: &mut Findings) {
         for item in items(all, "juncture") {
             let juncture = Juncture::read(item, &self.skills, schema, bundle, findings);
@@ -124,15 +128,27 @@ impl Syllabus {
                     let rubric = rubric::Rubric::read(block, self, schema, diagnostics);
                     self.rubrics.extend(rubric);
                 }
-                "outcome" if is_active => {
-                    let outcome = block.rest(|cursor| {
-                        Ok((cursor.name("the outcome's name")?.text, cursor.text("what it means")?.text))
-                    });
-                    self.outcomes.extend(outcome.report(diagnostics));
+                "outcome" if is_active => self.outcomes.extend(outcome(block).report(diagnostics)),
+                "drama" | "praise" | "rubric" | "outcome" => {
+                    diagnostics.extend(self.warnings(block, schema, bundle))
                 }
                 _ => {}
             }
         }
+    }
+
+    /// What would be wrong with a `drama`, `praise`, `rubric` or `outcome` if its game were on.
+    fn warnings(&self, block: &Line, schema: &Schema, bundle: &Bundle) -> Vec<Diagnostic> {
+        let mut found = Vec::new();
+        match block.keyword() {
+            "drama" => shape::DramaShape::default().read(block, schema, bundle, &mut found),
+            "praise" => _ = teaching::saying(block, schema, bundle, &mut found),
+            "rubric" => _ = rubric::Rubric::read(block, self, schema, &mut found),
+            _ => found.extend(outcome(block).err()),
+        }
+        let soften =
+            |it: Diagnostic| Diagnostic { help: it.help, ..Diagnostic::warning(it.span, it.message) };
+        found.into_iter().map(soften).collect()
     }
 
     pub fn has_ending(&self) -> bool {
@@ -175,6 +191,11 @@ impl Syllabus {
 pub fn skills(bundle: &Bundle) -> Vec<Skill> {
     let lines = bundle.under("library", "rules").flat_map(|file| outline(file, &mut Vec::new()));
     lines.filter(|line| line.keyword() == "skill").filter_map(|line| skill(&line).ok()).collect()
+}
+
+/// Reads `outcome NAME "meaning"`.
+fn outcome(line: &Line) -> Parsed<(String, String)> {
+    line.rest(|cursor| Ok((cursor.name("the outcome's name")?.text, cursor.text("what it means")?.text)))
 }
 
 /// Reads `skill NAME "title", "meaning"`.

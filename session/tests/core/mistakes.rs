@@ -80,6 +80,17 @@ fn a_slip_in_the_scenario_hides_none_in_the_rules() {
 }
 
 #[test]
+fn a_norm_with_too_many_ways_to_atone_is_warned_of() {
+    let is_warned = |count: usize| {
+        let ways = " atoned 1% by wave(X)\n".repeat(count);
+        let rules = format!("norm waving faux_pas \"waving\"\n on wave(X)\n{ways}");
+        let found = findings(&bundle(SCENARIO, &rules));
+        found.iter().any(|(.., said)| said.starts_with("Warning: only the first 64"))
+    };
+    assert!(is_warned(65) && !is_warned(64));
+}
+
+#[test]
 fn a_file_of_nonsense_gets_a_list_of_bounded_length() {
     let found = findings(&bundle(SCENARIO, &"no sense here\n".repeat(9000)));
     assert!(found.len() == 201 && found[200].2.contains("8800 more"), "{:?}", found.last());

@@ -14,6 +14,8 @@ pub use self::lasting::LastingWrong;
 use super::emotion::kept_for_a_second;
 use super::{WHO, named};
 
+/// A grievance keeps one bit for each way of atoning.
+const MOST_PATHS: usize = u64::BITS as usize;
 /// Each kind's usual severity, and how long it takes to fade by half.
 const KINDS: [(&str, (f64, Option<f32>)); 4] = [
     ("faux_pas", (15.0, Some(60.0))),
@@ -252,6 +254,10 @@ fn norm(block: &Line, schema: &Schema, diagnostics: &mut Vec<Diagnostic>) -> Opt
     if block.all("on").next().is_none() {
         diagnostics.push(name.error("nothing says what breaks this norm").help("add an `on` line under it"));
     }
+    if let Some(line) = block.all("atoned").nth(MOST_PATHS) {
+        let message = format!("only the first {MOST_PATHS} `atoned` lines of a norm count");
+        diagnostics.push(Diagnostic::warning(line.span(), message).help("join some of them with `or`"));
+    }
     let mut scope = Scope::of_witness(schema);
     let (on, _) = block.value("on", diagnostics, |cursor| scope.on(&cursor.expression()?))?;
     let conditions = scope.conditions(block, "when", diagnostics);
@@ -269,7 +275,7 @@ fn norm(block: &Line, schema: &Schema, diagnostics: &mut Vec<Diagnostic>) -> Opt
     Some(Norm {
         paths: block
             .all("atoned")
-            .take(u64::BITS as usize)
+            .take(MOST_PATHS)
             .filter_map(|line| line.rest(path).report(diagnostics))
             .collect(),
         victim: block.value("against", diagnostics, |it| {
