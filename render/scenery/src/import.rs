@@ -1,6 +1,7 @@
 //! Reads a user's glTF prop.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
@@ -17,6 +18,8 @@ use crate::surface::{Surface, vertex};
 pub enum ImportError {
     #[error("it can't be read as glTF: {0}")]
     Unreadable(#[from] gltf::Error),
+    #[error("it can't be read as glTF: it is damaged")]
+    Damaged,
     #[error("it lacks a mesh of triangles")]
     NoTriangles,
 }
@@ -36,6 +39,11 @@ struct Importer<'a> {
 }
 
 pub fn import(path: &Path, palette: &mut Palette) -> Result<Imported, ImportError> {
+    // The glTF library trusts parts of a file, and panics on them. At worst the palette keeps an unused material.
+    catch_unwind(AssertUnwindSafe(|| read(path, palette))).unwrap_or(Err(ImportError::Damaged))
+}
+
+fn read(path: &Path, palette: &mut Palette) -> Result<Imported, ImportError> {
     let (document, buffers, images) = gltf::import(path)?;
     let mut importer =
         Importer { buffers, images, palette, materials: BTreeMap::new(), lacks: BTreeSet::new() };

@@ -187,8 +187,14 @@ fn a_model_that_cannot_be_used_is_named_and_its_kind_is_drawn() {
     std::fs::write(folder.path().join("empty.glb"), "").unwrap();
     std::fs::write(folder.path().join("cut.glb"), b"glTF\x02\0\0\0\xff\0\0\0\x20\0").unwrap();
     std::fs::write(folder.path().join("short.glb"), b"glTF\x02\0\0\0\x04\0\0\0\x20\0\0\0JSON").unwrap();
+    let image_beyond_its_buffer = r#"{"asset": {"version": "2.0"},
+        "buffers": [{"byteLength": 3, "uri": "data:application/octet-stream;base64,AAAA"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 400}],
+        "images": [{"bufferView": 0, "mimeType": "image/png"}]}"#;
+    std::fs::write(folder.path().join("beyond.gltf"), image_beyond_its_buffer).unwrap();
     let cup = drawn(&dress_prop("cup", "", None).0, 1.0, None, 0.0);
     for (name, cause) in [
+        ("beyond.gltf", "can't be read as glTF"),
         ("absent.glb", "there is no file"),
         ("empty.glb", "can't be read as glTF"),
         ("cut.glb", "can't be read as glTF"),
