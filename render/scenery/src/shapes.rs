@@ -13,6 +13,8 @@ use crate::texture::{Stuff, scatter};
 
 /// Shapes inside shapes multiply, so a slip of the pen could ask for millions of pieces.
 const MOST_PIECES: usize = 20_000;
+/// Parts and their copies, whether or not they come to any piece.
+const MOST_VISITS: usize = 50 * MOST_PIECES;
 const DEEPEST: usize = 6;
 const UNPAINTED: Vec3 = Vec3::new(0.45, 0.4, 0.34);
 
@@ -84,6 +86,27 @@ impl<'a> Shapes<'a> {
         site: Site,
         pieces: &mut Vec<Piece>,
     ) -> Result<(), Diagnostic> {
+        self.visit(kind, span, site, pieces, &mut 0)
+    }
+
+    pub fn build_part(
+        &self,
+        file: &ContentFile,
+        written: &Spanned<Part>,
+        site: Site,
+        pieces: &mut Vec<Piece>,
+    ) -> Result<(), Diagnostic> {
+        self.visit_part(file, written, site, pieces, &mut 0)
+    }
+
+    fn visit(
+        &self,
+        kind: &str,
+        span: Span,
+        site: Site,
+        pieces: &mut Vec<Piece>,
+        visits: &mut usize,
+    ) -> Result<(), Diagnostic> {
         let Some((file, text)) = self.kinds.get(kind) else {
             return Err(Diagnostic::unknown(span, "shape", kind, self.kinds()));
         };
@@ -94,16 +117,18 @@ impl<'a> Shapes<'a> {
         // A shape that could not be read has its own diagnostic.
         let Some(text) = text else { return Ok(()) };
         let site = Site { colour: site.colour.or(text.colour), trim: site.trim.or(text.trim), ..site };
-        text.parts.iter().try_for_each(|part| self.build_part(file, part, site, pieces))
+        text.parts.iter().try_for_each(|part| self.visit_part(file, part, site, pieces, visits))
     }
 
-    pub fn build_part(
+    fn visit_part(
         &self,
         file: &ContentFile,
         written: &Spanned<Part>,
         site: Site,
         pieces: &mut Vec<Piece>,
+        visits: &mut usize,
     ) -> Result<(), Diagnostic> {
+        *visits += 1;
         let (part, span) = (written.get_ref(), file.span(written.span()));
         check(part).map_err(|(message, help)| Diagnostic::error(span.clone(), message).help(help))?;
         if part.fine && self.detail == Detail::Low {
@@ -118,6 +143,14 @@ impl<'a> Shapes<'a> {
             if pieces.len() > MOST_PIECES {
                 return Err(Diagnostic::error(span, format!("this makes more than {MOST_PIECES} pieces"))
                     .help("lower `count`"));
+            }
+            *visits += 1;
+            if *visits > MOST_VISITS {
+                return Err(Diagnostic::error(
+                    span,
+                    format!("this repeats parts more than {MOST_VISITS} times"),
+                )
+                .help("lower `count`"));
             }
             let colour = part.colour.as_ref().map(|paints| match paints.0[n % paints.0.len()] {
                 Paint::Main => site.colour.unwrap_or(Colour(UNPAINTED)),
@@ -136,7 +169,7 @@ impl<'a> Shapes<'a> {
                     depth: site.depth + 1,
                     ..site
                 };
-                self.build(kind.get_ref(), file.span(kind.span()), inner, pieces)?;
+                self.visit(kind.get_ref(), file.span(kind.span()), inner, pieces, visits)?;
             } else {
                 let colour = colour.or(site.colour).map_or(UNPAINTED, |colour| colour.0);
                 pieces.push(self.piece(
@@ -249,9 +282,11 @@ fn check(part: &Part) -> Result<(), (&'static str, &'static str)> {
     let mut outlines = outlines.into_iter().flatten();
     if outlines
         .any(|outline| !(2..=200).contains(&outline.len()) || !outline.iter().all(|point| point.is_finite()))
-        || part.rod.as_ref().is_some_and(|path| path.len() < 2)
     {
         return Err(("a line needs from 2 to 200 points", "list them, as in [[0.0, 0.0], [0.1, 0.2]]"));
+    }
+    if part.rod.as_ref().is_some_and(|path| path.len() < 2) {
+        return Err(("a rod needs at least 2 points", "list them, as in [[0.0, 0.0, 0.0], [0.0, 0.2, 0.0]]"));
     }
     let sizes = [part.block, part.ball, part.scale].into_iter().flatten().map(|size| size.0);
     if !sizes

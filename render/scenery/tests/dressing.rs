@@ -228,6 +228,7 @@ fn a_mistaken_part_is_explained() {
         ("{ box = [1, 0, 1] }", "more than 0"),
         ("{ box = [1, inf, 1] }", "metres or degrees"),
         ("{ rod = [[0, 0, 0], [0, 1, 0]] }", "add `width`"),
+        ("{ rod = [[0, 0, 0]], width = 0.1 }", "at least 2 points"),
         ("{ lathe = [] }", "from 2 to 200 points"),
         ("{ box = [1, 1, 1], colour = \"red\" }", "`red` is not a colour"),
         ("{ box = [1, 1, 1], material = \"oak\" }", "`wood`"),
@@ -240,4 +241,17 @@ fn a_mistaken_part_is_explained() {
             "{said:?}"
         );
     }
+}
+
+#[test]
+fn repeats_that_make_no_pieces_are_bounded_too() {
+    let many = |inner: &str| format!("parts = [{{ shape = \"{inner}\", count = 255 }}]");
+    let bundle = Bundle::from_iter([
+        ("shapes/a.toml", many("b")),
+        ("shapes/b.toml", many("c")),
+        ("shapes/c.toml", many("d")),
+        ("shapes/d.toml", "parts = []".to_owned()),
+    ]);
+    let said = scenery::check(&bundle);
+    assert!(said.iter().any(|each| each.message.contains("repeats parts more than")), "{said:?}");
 }
