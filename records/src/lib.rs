@@ -46,6 +46,8 @@ pub enum Cause {
     Exists,
     #[error("that is a recording, and nothing may overwrite one; give another name")]
     WouldOverwrite,
+    #[error("that is a database or a backup, and an export never overwrites one; give another name")]
+    WouldOverwriteRecords,
     #[error("the file is empty")]
     Empty,
     #[error("this is not a Good Stranger recording")]

@@ -31,8 +31,7 @@ impl Outlet {
     pub fn at(out: &Path, format: Format, is_of_many: bool) -> Result<Outlet> {
         let has = |extension: &str| out.extension().is_some_and(|its| its.eq_ignore_ascii_case(extension));
         let is_folder = out.is_dir() || out.as_os_str().as_encoded_bytes().ends_with(b"/");
-        let overwriting = records::Error { path: out.to_owned(), cause: records::Cause::WouldOverwrite };
-        ensure!(!Recording::is_at(out), overwriting);
+        export::ensure_replaceable(out)?;
         ensure!(content::parent(out).is_dir(), "{}: its folder does not exist", out.display());
         let outlet = match format {
             Format::Csv if has("zip") && !is_folder && !is_of_many => Outlet::File(out.to_owned(), format),

@@ -69,6 +69,12 @@ impl Drop for Scratch {
     }
 }
 
+/// Whether a file is a backup, of any format.
+pub(crate) fn is_at(path: &Path) -> bool {
+    let archive = File::open(path).ok().and_then(|file| zip::ZipArchive::new(io::BufReader::new(file)).ok());
+    archive.is_some_and(|mut archive| archive.by_name(MANIFEST).is_ok())
+}
+
 /// Removes the scratch files of a backup or a restore that was killed. One may be a whole copy of the records,
 /// which no erasure would reach.
 pub(crate) fn sweep(folder: &Path) {

@@ -167,3 +167,15 @@ fn a_bad_backup_is_refused_and_changes_nothing() {
         );
     }
 }
+
+#[test]
+fn an_export_replaces_neither_the_records_nor_a_backup() {
+    let room = Room::new();
+    room.add("Ada");
+    for path in [room.saved(), room.store.home().join(crate::learners::FILE_NAME)] {
+        let before = fs::read(&path).unwrap();
+        let cause = crate::export::create(&path).unwrap_err().cause;
+        assert!(matches!(cause, crate::Cause::WouldOverwriteRecords), "{cause}");
+        assert_eq!(fs::read(&path).unwrap(), before);
+    }
+}

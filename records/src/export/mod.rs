@@ -11,7 +11,7 @@ mod table;
 mod xapi;
 mod xml;
 
-use std::io::{self, Cursor, Write};
+use std::io::{self, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -86,12 +86,28 @@ pub fn session_id(recording: &Recording, options: &Options) -> String {
     subject::id_of(recording, options)
 }
 
-/// Makes or replaces a file that only its owner can read, unless it is a recording.
+/// Refuses a recording, a database and a backup, none of which could be made again.
+pub fn ensure_replaceable(path: &Path) -> Result<(), Error> {
+    let cause = if Recording::is_at(path) {
+        Cause::WouldOverwrite
+    } else if path.is_file() && (is_database(path) || crate::backup::is_at(path)) {
+        Cause::WouldOverwriteRecords
+    } else {
+        return Ok(());
+    };
+    Err(Error { path: path.to_owned(), cause })
+}
+
+fn is_database(path: &Path) -> bool {
+    let mut start = [0; 16];
+    let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == *b"SQLite format 3\0"
+}
+
+/// Makes or replaces a file that only its owner can read, unless [`ensure_replaceable`] refuses.
 pub fn create(path: &Path) -> Result<std::fs::File, Error> {
-    let failed = |cause| Error { path: path.to_owned(), cause };
-    if Recording::is_at(path) {
-        return Err(failed(Cause::WouldOverwrite));
-    }
+    let failed = |cause: Cause| Error { path: path.to_owned(), cause };
+    ensure_replaceable(path)?;
     // A file that is only emptied would keep its old permissions.
     if path.symlink_metadata().is_ok_and(|found| found.is_file()) {
         std::fs::remove_file(path).map_err(|cause| failed(cause.into()))?;
