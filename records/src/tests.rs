@@ -25,7 +25,7 @@ fn stage(time: Time) -> Stage {
 }
 
 /// A finished recording, and the steps that went into it.
-fn recorded(folder: &TempDir, heading: &Heading) -> (PathBuf, Vec<Step>) {
+pub(crate) fn recorded(folder: &TempDir, heading: &Heading) -> (PathBuf, Vec<Step>) {
     let path = folder.path().join("session.mcap");
     let mut recorder = Recorder::create(&path, heading).unwrap();
     let mut steps = Vec::new();

@@ -106,10 +106,11 @@ pub fn attach(heading: &Heading, path: &Path) {
     }
 }
 
-/// The code of the learner that a recording is filed under, or else the one in its heading.
+/// The code of the learner that a recording is filed under, or else the one in its heading, unless it was
+/// moved to nobody.
 pub fn participant(recording: &Recording) -> Result<Option<String>> {
     let (options, _) = as_filed(learners::existing_store()?.as_ref(), recording, &Options::default())?;
-    Ok(options.learner.or(recording.heading.learner.clone()))
+    Ok(options.participant(recording))
 }
 
 /// A bad file does not keep the others from being exported.

@@ -21,7 +21,7 @@ pub use self::lrs::{RecordStore, Sent};
 use self::subject::Subject;
 pub use self::table::{Cell, Table, Value};
 pub use self::xapi::USUAL_BASE;
-use crate::learners::{Correction, Data, Store};
+use crate::learners::{Correction, Data, SessionId, Store};
 use crate::{Cause, Error, Recording};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,8 @@ pub struct Options {
     pub anonymous: bool,
     /// A participant code in place of the heading's, for a session that was moved to another learner.
     pub learner: Option<String>,
+    /// The session was moved to nobody, so the heading's code is not its learner's.
+    pub is_nobodys: bool,
     /// What the learner and the coach have put right since.
     pub corrections: Vec<Correction>,
     /// ELAN: a video of the session to link to.
@@ -122,7 +124,15 @@ impl Options {
         let Some(filed) = store.session_of(&recording.heading)? else { return Ok(self.clone()) };
         let learner =
             filed.learner.map(|id| store.learner(id)).transpose()?.map(|learner| learner.profile.code);
-        Ok(Options { learner, corrections: store.corrections(filed.id)?, ..self.clone() })
+        // One from another room is nobody's here too, but its code still says whose it is.
+        let query = "SELECT id FROM sessions WHERE id = ?1 AND learner IS NULL AND moved > 0";
+        let is_nobodys = !store.column::<SessionId>(query, [filed.id])?.is_empty();
+        Ok(Options { learner, is_nobodys, corrections: store.corrections(filed.id)?, ..self.clone() })
+    }
+
+    /// The code that a recording is exported under.
+    pub fn participant(&self, recording: &Recording) -> Option<String> {
+        self.learner.clone().or(recording.heading.learner.clone()).filter(|_| !self.is_nobodys)
     }
 
     /// Whether the learner that it would be exported under has refused that. Someone who was not asked has not.
@@ -131,8 +141,8 @@ impl Options {
         store: &Store,
         recording: &Recording,
     ) -> crate::learners::Result<bool> {
-        let code = self.learner.as_ref().or(recording.heading.learner.as_ref());
-        let learner = code.map(|code| store.learner_with_code(code)).transpose()?.flatten();
+        let code = self.participant(recording);
+        let learner = code.map(|code| store.learner_with_code(&code)).transpose()?.flatten();
         Ok(learner.is_some_and(|learner| learner.consent.answer(Data::Research) == Some(false)))
     }
 }

@@ -60,7 +60,7 @@ impl<'a> Subject<'a> {
             recording,
             options,
             id: id_of(recording, options),
-            participant: options.learner.clone().or(recording.heading.learner.clone()),
+            participant: options.participant(recording),
             events: numbered.filter(|numbered| numbered.time >= since).collect(),
             commands,
         }

@@ -1,7 +1,9 @@
 use std::os::unix::fs::PermissionsExt;
 
 use super::*;
+use crate::Recording;
 use crate::clock::{DAY_S, now};
+use crate::tests::recorded;
 
 #[test]
 fn nothing_is_filed_for_one_who_refuses_and_raw_media_need_asking() {
@@ -62,4 +64,21 @@ fn the_retention_period_is_applied_whenever_the_records_are_opened() {
     let left = Store::open(store.home()).unwrap().learners().unwrap();
     assert!(matches!(&left[..], [only] if only.id == ada.id && only.sessions == 1), "{left:?}");
     assert_eq!(room.evidence(&ada), 1);
+}
+
+#[test]
+fn a_session_that_was_moved_to_nobody_is_exported_as_nobodys() {
+    let room = Room::new();
+    let (ada, store) = (room.add("Ada"), &room.store);
+    store.set_consent(ada.id, Data::Research, false).unwrap();
+    let (path, _) = recorded(&room.folder, &heading(&ada));
+    let recording = Recording::open(&path).unwrap();
+    let filed = store.file_recording(&path, &recording).unwrap();
+    let exported = || {
+        let options = crate::export::Options::default().as_filed(store, &recording).unwrap();
+        (options.participant(&recording), options.is_refused_for_research(store, &recording).unwrap())
+    };
+    assert_eq!(exported(), (Some(ada.profile.code.clone()), true));
+    store.move_session(filed.id, None).unwrap();
+    assert_eq!(exported(), (None, false));
 }
