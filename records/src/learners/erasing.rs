@@ -154,8 +154,9 @@ impl Store {
             files.extend(
                 made.filter(|(path, digest)| digest_of(path).is_ok_and(|now| now == *digest)).map(|it| it.0),
             );
+            let is_our_wreck = |path: &Path| path.starts_with(&self.home) && Heading::read(path).is_err();
             if let Some(path) = &filed.recording
-                && (path.starts_with(&self.home) || !path.exists() || self.is_still_of(path, filed)?)
+                && (!path.exists() || is_our_wreck(path) || self.is_still_of(path, filed)?)
             {
                 recordings.insert(path.as_path());
             }
@@ -164,7 +165,7 @@ impl Store {
         Ok(Erased { learners: learners.len(), sessions: sessions.len(), files: files.into_iter().collect() })
     }
 
-    /// Outside the home folder, another file may have taken a recording's name.
+    /// Another file may have taken a recording's name.
     pub(crate) fn is_still_of(&self, path: &Path, filed: &Filed) -> Result<bool> {
         let Ok(heading) = Heading::read(path) else { return Ok(Recording::is_at(path)) };
         Ok(self.session_of(&heading)?.is_some_and(|found| found.id == filed.id))

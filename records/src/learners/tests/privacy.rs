@@ -82,3 +82,18 @@ fn a_session_that_was_moved_to_nobody_is_exported_as_nobodys() {
     store.move_session(filed.id, None).unwrap();
     assert_eq!(exported(), (None, false));
 }
+
+#[test]
+fn erasing_spares_another_recording_that_has_taken_the_name() {
+    let room = Room::new();
+    let (ada, ben, store) = (room.add("Ada"), room.add("Ben"), &room.store);
+    let path = store.home().join("latest.mcap");
+    for learner in [&ada, &ben] {
+        fs::rename(recorded(&room.folder, &heading(learner)).0, &path).unwrap();
+        store.file_recording(&path, &Recording::open(&path).unwrap()).unwrap();
+    }
+    store.erase_learner(ada.id).unwrap();
+    assert!(path.exists());
+    store.erase_learner(ben.id).unwrap();
+    assert!(!path.exists());
+}
