@@ -154,8 +154,12 @@ fn confirm(is_sure: bool, what: &str) -> Result<()> {
 }
 
 fn amount(erased: &Erased) -> String {
+    let campaigns = match erased.campaigns {
+        0 => String::new(),
+        number => format!(", {}", count(number, "campaign")),
+    };
     format!(
-        "{}, {} and {}",
+        "{}, {}{campaigns} and {}",
         count(erased.learners, "learner"),
         count(erased.sessions, "session"),
         count(erased.files.len(), "file")

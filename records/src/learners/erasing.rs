@@ -21,6 +21,9 @@ pub struct Erased {
     pub learners: usize,
     pub sessions: usize,
     pub files: Vec<PathBuf>,
+    /// Those that are past the retention period themselves. A learner's own go with them, uncounted.
+    #[serde(skip)]
+    pub campaigns: usize,
 }
 
 /// Learners, and sessions that include all of theirs.
@@ -68,21 +71,32 @@ impl Store {
 
     /// What a retention period would remove now.
     pub fn would_expire(&self, days: u32) -> Result<Erased> {
-        self.survey(&self.older_than(days)?)
+        let Erased { learners, sessions, files, .. } = self.survey(&self.older_than(days)?)?;
+        let files: BTreeSet<PathBuf> = files.into_iter().chain(self.unreadable_older_than(days)).collect();
+        let campaigns = self.campaigns_saved_before(now() - f64::from(days) * DAY_S)?;
+        Ok(Erased { learners, sessions, files: files.into_iter().collect(), campaigns })
     }
 
     pub(crate) fn apply_retention(&self) -> Result<Erased> {
         let Some(days) = self.retention_days()? else { return Ok(Erased::default()) };
         // Those that can't be read are on nobody's file, and are no less private.
-        for path in self.unreadable_older_than(days) {
-            remove(&path)?;
-        }
-        self.erase_campaigns_where("saved < ?1", now() - f64::from(days) * DAY_S)?;
+        let unreadable = self.unreadable_older_than(days);
+        unreadable.iter().try_for_each(|path| remove(path))?;
+        let before = now() - f64::from(days) * DAY_S;
+        let campaigns = self.campaigns_saved_before(before)?;
+        self.erase_campaigns_where("saved < ?1", before)?;
         let Doomed(learners, sessions) = self.older_than(days)?;
-        if learners.is_empty() && sessions.is_empty() {
-            return Ok(Erased::default());
-        }
-        self.erase(|| self.older_than(days))
+        let mut erased = if learners.is_empty() && sessions.is_empty() {
+            Erased::default()
+        } else {
+            self.erase(|| self.older_than(days))?
+        };
+        erased.files.extend(unreadable);
+        Ok(Erased { campaigns, ..erased })
+    }
+
+    fn campaigns_saved_before(&self, unix_s: f64) -> Result<usize> {
+        Ok(self.column::<i64>("SELECT id FROM campaigns WHERE saved < ?1", [unix_s])?.len())
     }
 
     fn all_of(&self, learner: LearnerId) -> Result<Doomed> {
@@ -162,7 +176,12 @@ impl Store {
             }
         }
         files.extend(with_companions(&recordings));
-        Ok(Erased { learners: learners.len(), sessions: sessions.len(), files: files.into_iter().collect() })
+        Ok(Erased {
+            learners: learners.len(),
+            sessions: sessions.len(),
+            files: files.into_iter().collect(),
+            campaigns: 0,
+        })
     }
 
     /// Another file may have taken a recording's name.

@@ -97,3 +97,18 @@ fn erasing_spares_another_recording_that_has_taken_the_name() {
     store.erase_learner(ben.id).unwrap();
     assert!(!path.exists());
 }
+
+#[test]
+fn all_that_a_retention_period_would_erase_is_told_beforehand() {
+    let room = Room::new();
+    let store = &room.store;
+    let statement = "INSERT INTO campaigns (uid, player, scenario, trail, saved, format, state)
+                     VALUES ('old', '', 'orchard', 'from', 0, 1, '{}')";
+    store.run(statement, []).unwrap();
+    let wreck = store.home().join(RECORDINGS).join("wreck.mcap");
+    fs::create_dir_all(wreck.parent().unwrap()).unwrap();
+    fs::File::create(&wreck).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let told = store.would_expire(30).unwrap();
+    assert_eq!(told, Erased { campaigns: 1, files: vec![wreck], ..Erased::default() });
+    assert_eq!(store.set_retention_days(Some(30)).unwrap(), told);
+}
