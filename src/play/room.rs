@@ -33,6 +33,8 @@ pub struct Room<'a> {
     /// What a learner with no record has chosen, until someone else takes their place.
     pub guest: Profile,
     pub(super) link: Link,
+    /// It holds the voices' models, so whatever speaks in the room shares it.
+    pub studio: Studio,
     pub soundtrack: Soundtrack,
     pub(super) speakers: Result<Speakers, String>,
     /// Started when they are first needed.
@@ -86,7 +88,8 @@ pub fn in_window<T: Send>(
 
 impl<'a> Room<'a> {
     fn new(remote: &'a Remote, settings: Settings, link: Link) -> Room<'a> {
-        let soundtrack = Soundtrack::new(&Studio::new(), &Bundle::default(), &Setting::default());
+        let studio = Studio::new();
+        let soundtrack = Soundtrack::new(&studio, &Bundle::default(), &Setting::default());
         let listener = Arc::<Mutex<Option<hearing::Controls>>>::default();
         let told = listener.clone();
         let speakers = Speakers::open(&soundtrack, move |played: Played| {
@@ -99,6 +102,7 @@ impl<'a> Room<'a> {
             settings,
             guest: Profile::default(),
             link,
+            studio,
             soundtrack,
             speakers: speakers.map_err(|error| format!("{error}; read the captions")),
             devices: None,
@@ -171,6 +175,11 @@ impl<'a> Room<'a> {
             self.soundtrack.prepare(session.lines());
         }
         Ok(warnings)
+    }
+
+    /// Something else has been built in the window, so the next session must be staged afresh.
+    pub fn forget_scene(&mut self) {
+        self.staged = None;
     }
 
     pub(super) fn has_staged(&self, session: &Session) -> bool {

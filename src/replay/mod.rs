@@ -15,7 +15,7 @@ use vocabulary::{LEARNER, Time};
 
 use self::flight::Flight;
 pub use self::player::Viewing;
-pub use self::screening::{Ended, film, watch};
+pub use self::screening::{Ended, film, watch, watch_in_room};
 use crate::inputs::script::LONGEST_SESSION_S;
 use crate::pictures::{Shot, Viewpoint};
 use crate::play::film::{Film, ensure_replaceable};

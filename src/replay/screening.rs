@@ -14,6 +14,7 @@ use vocabulary::{Event, Setting, Stage, Time};
 
 use super::player::{Player, Viewing};
 use crate::play::film::Film;
+use crate::play::room::Room;
 use crate::play::take::Printing;
 use crate::play::window;
 use crate::{interrupt, output};
@@ -30,7 +31,15 @@ pub enum Ended {
 
 /// Leaves the window's overlay empty.
 pub fn watch(remote: &Remote, recording: &Recording, viewing: Viewing) -> Result<Ended> {
-    let ended = play_in_window(remote, recording, Player::new(recording, viewing));
+    let ended = play_in_window(remote, &Studio::new(), recording, Player::new(recording, viewing), || {});
+    remote.overlay(|overlay| *overlay = Overlay::default());
+    ended
+}
+
+/// As [`watch`], with the room's voices. The room is told if its scene is taken down.
+pub fn watch_in_room(room: &mut Room, recording: &Recording, viewing: Viewing) -> Result<Ended> {
+    let (remote, studio, player) = (room.remote, room.studio.clone(), Player::new(recording, viewing));
+    let ended = play_in_window(remote, &studio, recording, player, || room.forget_scene());
     remote.overlay(|overlay| *overlay = Overlay::default());
     ended
 }
@@ -76,12 +85,18 @@ impl<'a> Staged<'a> {
     }
 }
 
-fn play_in_window(remote: &Remote, recording: &Recording, mut player: Player) -> Result<Ended> {
+fn play_in_window(
+    remote: &Remote,
+    studio: &Studio,
+    recording: &Recording,
+    mut player: Player,
+    mut on_new_scene: impl FnMut(),
+) -> Result<Ended> {
     let (setting, bundle) = recording.setting_at(player.time());
     if !player.viewing.is_staged {
         window::tell(remote, &setting.title, "Getting ready. The first time, this downloads the models.");
     }
-    let soundtrack = Soundtrack::new(&Studio::new(), bundle, setting);
+    let soundtrack = Soundtrack::new(studio, bundle, setting);
     soundtrack.prepare(lines_from(recording, player.time()));
     // The captions say all that the voices would.
     let _speakers = Speakers::open(&soundtrack, |_| {});
@@ -91,6 +106,7 @@ fn play_in_window(remote: &Remote, recording: &Recording, mut player: Player) ->
     loop {
         let (setting, bundle) = recording.setting_at(player.time());
         if staged.changes_to(setting) {
+            on_new_scene();
             soundtrack.set_scene(bundle, setting);
             remote
                 .set_scene(bundle, setting, player.viewing.art_folder.as_deref())?

@@ -113,7 +113,7 @@ pub fn show(
     let page =
         Page { rows, figure: Some(Figure::Scene), ..Page::new("How an expert does it", showing.verdict()) };
     loop {
-        if replay::watch(room.remote, &showing.recording, viewing(&showing, juncture, is_staged))?
+        if replay::watch_in_room(room, &showing.recording, viewing(&showing, juncture, is_staged))?
             == Ended::Quit
         {
             return Ok(Ended::Quit);

@@ -166,7 +166,7 @@ fn watch(room: &mut Room, recording: &Recording, juncture: &Juncture) -> Result<
         is_staged: true,
         ..Default::default()
     };
-    replay::watch(room.remote, recording, viewing)
+    replay::watch_in_room(room, recording, viewing)
 }
 
 fn what_next(visit: &Visit, pupil: &Pupil, account: &Account) -> Option<Leaf> {
