@@ -40,6 +40,8 @@ pub struct Room<'a> {
     /// Started when they are first needed.
     pub(super) devices: Option<Devices>,
     pub(super) abilities: Abilities,
+    /// The code of whoever the devices last sensed in a session, which is empty for a guest.
+    pub(super) last_sensed: Option<String>,
     /// The microphone that is to be told what the speakers play.
     listener: Arc<Mutex<Option<hearing::Controls>>>,
     /// What the window has built, which takes a while.
@@ -107,6 +109,7 @@ impl<'a> Room<'a> {
             speakers: speakers.map_err(|error| format!("{error}; read the captions")),
             devices: None,
             abilities: Abilities::default(),
+            last_sensed: None,
             listener,
             staged: None,
             next_tick: Instant::now(),

@@ -21,8 +21,7 @@ const GIVEN_UP_S: f32 = 8.0;
 /// Whether the learner wants to go on. Nothing of the learner before them is used again.
 pub fn run(room: &mut Room) -> bool {
     room.wake();
-    room.devices.iter_mut().for_each(|devices| devices.calibrate(None));
-    room.devices.iter().filter_map(Devices::hearing).for_each(|hearing| hearing.new_speaker());
+    forget(room);
     if !room.can_see() || room.abilities.atypical_face {
         return true;
     }
@@ -49,4 +48,10 @@ pub fn run(room: &mut Room) -> bool {
         room.devices.iter_mut().for_each(|devices| devices.calibrate(face));
     }
     !matches!(reply, Reply::Left)
+}
+
+/// Drops the face at rest and the usual voice of whoever played before.
+pub fn forget(room: &mut Room) {
+    room.devices.iter_mut().for_each(|devices| devices.calibrate(None));
+    room.devices.iter().filter_map(Devices::hearing).for_each(|hearing| hearing.new_speaker());
 }

@@ -101,6 +101,11 @@ fn attend(room: &mut Room, visit: &mut Visit) -> Result<Option<Recording>> {
         }
         prepared = visit.prepare(&pupil, None, &room.settings)?;
     }
+    let code = &pupil.profile.code;
+    // Even where calibration is skipped, nobody is measured against someone else.
+    if is_live && room.last_sensed.replace(code.clone()).is_some_and(|last| last != *code) {
+        calibration::forget(room);
+    }
     if is_live && !visit.skips.calibration && !calibration::run(room) {
         return Ok(None);
     }
