@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, ensure};
 use coach_console::host::{self, Announcement, Booking, Device};
 use display::Page;
+use records::learners::Profile;
 
 use super::devices;
 use super::host::in_words;
@@ -134,7 +135,13 @@ impl Reception {
                     .and_then(|place| gesture::before_the_camera(room, &place, name))
                     .map(|lesson| self.desk().taught = Some(lesson)),
                 (Some(it), _) => expert::present(room, &it.recording, it.moment, it.teammate.as_deref()),
-                (None, None) => visit::run(room, &visit(booking)).map(drop),
+                (None, None) => {
+                    // A guest who plays again with no briefing can't set their terms again, so those stand.
+                    if booking.simulated.is_none() && (booking.learner.is_some() || !booking.skips_briefing) {
+                        room.guest = Profile::default();
+                    }
+                    visit::run(room, &visit(booking)).map(drop)
+                }
             });
             let failure = ended.inspect_err(output::error).err();
             let mut desk = self.desk();
