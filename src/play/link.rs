@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use coach_console::host::{Order, Watched};
-use display::{Device, Mirror, Page};
+use display::{Device, Page};
 use vocabulary::lesson::Channels;
 
 #[derive(Clone, Default)]
@@ -22,7 +22,6 @@ pub struct Live {
     pub devices: Vec<Device>,
     pub sensing: Option<Channels>,
     pub hint: Option<String>,
-    pub mirror: Option<Arc<Mirror>>,
     /// How surely the upper body is tracked, from 0 to 1, while someone is in view.
     pub tracking: Option<f32>,
     /// It stays after its end, until the next begins.

@@ -234,7 +234,7 @@ impl<'a> Room<'a> {
             (self.settings.push_to_talk, self.abilities.hard_of_hearing);
         self.link.post(|live| {
             (live.page, live.devices) = (overlay.page.clone(), overlay.devices.clone());
-            (live.hint, live.mirror) = (overlay.hint.clone(), overlay.mirror.clone());
+            live.hint.clone_from(&overlay.hint);
             live.sensing = self.devices.as_ref().map(Devices::channels);
             live.tracking = self.devices.as_ref().and_then(Devices::tracking);
         });
