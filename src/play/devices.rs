@@ -117,6 +117,10 @@ impl Devices {
         self.recognizer.restart(neutral);
     }
 
+    pub fn neutral_face(&self) -> Option<NeutralFace> {
+        self.recognizer.neutral_face()
+    }
+
     /// Whoever is in view enters afresh, with no gesture under way. Raw media are reported if they are kept.
     pub fn begin_session(&mut self, kept: Kept) {
         self.recognizer.restart(self.recognizer.neutral_face());

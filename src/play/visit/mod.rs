@@ -28,6 +28,7 @@ use super::take::{Keeping, Take};
 use crate::campaign::{self, Journey};
 use crate::content::Sources;
 use crate::output;
+use crate::settings::Settings;
 
 #[derive(Clone, Default)]
 pub struct Visit {
@@ -111,7 +112,7 @@ fn attend(room: &mut Room, visit: &mut Visit) -> Result<Option<Recording>> {
     }
     let seed = prepared.start.seed;
     output::note(format_args!("Playing {} with seed {seed}", visit.scenario));
-    let mut take = prepared.begin(&mut pupil, &visit.keeping, &room.settings)?;
+    let mut take = prepared.begin(&mut pupil, &visit.keeping, &visit.settings_in(room))?;
     announce(room, visit, &take, seed);
     let shown = shown::show(room, &mut take, visit.showing(), |_| false);
     let (outcome, has_ending) =
@@ -146,6 +147,15 @@ fn announce(room: &Room, visit: &Visit, take: &Take, seed: u64) {
 }
 
 impl Visit {
+    /// For a recording: the room's, with the face that this learner's expressions are measured against.
+    fn settings_in(&self, room: &Room) -> Settings {
+        let mut settings = room.settings.clone();
+        if let Some(devices) = room.devices.as_ref().filter(|_| self.simulated.is_none()) {
+            settings.neutral_face = devices.neutral_face();
+        }
+        settings
+    }
+
     fn showing(&self) -> Showing<'_> {
         Showing {
             sources: self.bundle.is_none().then_some(&self.sources),

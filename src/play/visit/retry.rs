@@ -38,7 +38,7 @@ pub fn run(
             Printing::json_if(visit.json),
         )?;
         take.partner = visit.partner(start, &take.session)?;
-        take.record(start, &keeping, &room.settings)?;
+        take.record(start, &keeping, &visit.settings_in(room))?;
         output::note(format_args!("Trying again from {:.0} s", from.seconds()));
         announce(room, visit, &take, start.seed);
         let again = attempt(room, visit, &mut take, juncture);
