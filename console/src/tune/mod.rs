@@ -22,7 +22,7 @@ use crate::page::{Page, Section, encoded};
 use crate::server::{Answer, Asked, Failure};
 use crate::{Console, words};
 
-const TAKES_EFFECT: &str = "Saved. The next session uses it.";
+const TAKES_EFFECT: &str = "Saved. The next session uses it, and it also reaches one that is being played.";
 const SCENARIO_PAGES: [(&str, &str); 5] = [
     ("cast", "Cast"),
     ("culture", "Culture"),
