@@ -11,15 +11,16 @@ const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 /// A server, a live session or a long sweep that has run this long without complaint is taken to work.
 const LONG_ENOUGH: Duration = Duration::from_secs(8);
 /// The part of each command that needs what a test doesn't have, and the words with which it must say so.
-const CANNOT_RUN_HERE: [(&str, &str); 10] = [
+const CANNOT_RUN_HERE: [(&str, &str); 11] = [
     ("goodstranger setup", "window"),
     ("--kiosk", "needs a display"),
     ("--from /media/stick", "/media/stick"),
-    ("teach gesture", "error"),
+    ("teach gesture hill_greeting  ", "there is no camera"),
+    ("teach gesture hill_greeting three-times.mp4", "no body is in it"),
     ("replay session.mcap  ", "window"),
     ("fetch whisper-small", "whisper-small"),
     ("learners erase", "add --yes"),
-    ("study check", ""),
+    ("study check", "FAILED"),
     ("study run hints.study  ", "the room is not ready"),
     ("study export", "no participants"),
 ];
@@ -121,8 +122,8 @@ fn every_command_in_the_docs_runs() {
             count += 1;
             if has_ended(&mut running) {
                 let outcome = running.finish();
-                let is_excused =
-                    |(part, words): &(&str, &str)| line.contains(part) && outcome.stderr.contains(words);
+                let said = format!("{}{}", outcome.stdout, outcome.stderr);
+                let is_excused = |(part, words): &(&str, &str)| line.contains(part) && said.contains(words);
                 if outcome.status != Some(0)
                     && !(outcome.status == Some(1) && CANNOT_RUN_HERE.iter().any(is_excused))
                 {
