@@ -43,8 +43,8 @@ acceptance: setup-test
 	    $(TARGET)/release/goodstranger volitions $$world --repeat 500 >/dev/null || exit; \
 	done
 	scripts/beside-holistic $(TARGET)/release/goodstranger
-	scripts/live-hour $(TARGET)/release/goodstranger
 	scripts/score $(TARGET)/release/goodstranger
+	scripts/live-hour $(TARGET)/release/goodstranger
 
 # A .deb and a tarball, in $(TARGET)/dist.
 package: setup
