@@ -10,6 +10,7 @@ mod error;
 mod manifest;
 mod model;
 mod runtime;
+mod shelf;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ use std::path::PathBuf;
 pub use error::Error;
 pub use model::{Conversion, ConversionError, Model, Source};
 pub use runtime::{onnx, onnx_from_memory};
+pub use shelf::Shelf;
 pub use store::{State, Store};
 
 /// The folder of a model's verified files in the user's store, fetched first if need be.

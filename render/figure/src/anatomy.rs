@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use glam::{Vec2, Vec3};
 use motion::{Bone, SHAPES};
@@ -15,7 +15,7 @@ use crate::Error;
 pub(crate) const VERTICES: usize = 19_158;
 pub(crate) const SKIN_VERTICES: Range<usize> = 0..13_380;
 
-/// The data that every generated figure is made from. Load it once and share it.
+/// The data that every generated figure is made from.
 pub struct Anatomy {
     folder: PathBuf,
     pub(crate) base: Vec<Vec3>,
@@ -42,9 +42,16 @@ pub(crate) struct Masks {
 pub(crate) type Target = Arc<[(usize, Vec3)]>;
 
 impl Anatomy {
-    /// From the user's store of models, which fetches it on first need.
-    pub fn fetch() -> Result<Anatomy, Error> {
-        Anatomy::load(&models::fetch(&models::catalog::bodies::BODIES)?)
+    /// From the user's store of models, which fetches it on first need. It is loaded only if no figure still has it.
+    pub fn fetch() -> Result<Arc<Anatomy>, Error> {
+        static SHARED: Mutex<Weak<Anatomy>> = Mutex::new(Weak::new());
+        let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+        let anatomy = match shared.upgrade() {
+            Some(anatomy) => anatomy,
+            None => Arc::new(Anatomy::load(&models::fetch(&models::catalog::bodies::BODIES)?)?),
+        };
+        *shared = Arc::downgrade(&anatomy);
+        Ok(anatomy)
     }
 
     pub fn load(folder: &Path) -> Result<Anatomy, Error> {

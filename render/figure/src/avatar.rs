@@ -8,6 +8,7 @@ use motion::{Bone, Half, Rig, SHAPES};
 
 use crate::Figure;
 use crate::assemble::{Draft, SMALLEST_SHIFT_M, areas};
+use crate::levels;
 use crate::maths::ease;
 use crate::mesh::{BONES, Finish, Paint, Place, Shift, Surface};
 
@@ -56,7 +57,7 @@ pub fn read(path: &Path, height_m: f32) -> Result<Figure, String> {
     Ok(Figure {
         paints,
         lacks,
-        ..Figure::new(rig, [0, 1].map(|side| eyes[side].unwrap_or(guessed(side))), avatar.draft)
+        ..Figure::new(rig, [0, 1].map(|side| eyes[side].unwrap_or(guessed(side))), levels::of(avatar.draft))
     })
 }
 

@@ -4,6 +4,7 @@ use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use motion::SHAPES;
 
+use crate::assemble::Draft;
 use crate::mesh::{Finish, Level, Mesh, Part, Place};
 
 const ERRORS_M: [f32; 6] = [0.000_5, 0.001_1, 0.002_2, 0.005, 0.012, 0.024];
@@ -23,7 +24,14 @@ type Attributes = [f32; 11];
 /// What a whole unit of each is worth against a metre of error.
 const WORTH: Attributes = [0.002, 0.002, 0.002, 1.5, 1.5, 1.5, 0.01, 0.003, 0.003, 0.006, 0.025];
 
-pub fn add_to(mesh: &mut Mesh) {
+/// The draft's mesh, with all its levels.
+pub fn of(draft: Draft) -> Mesh {
+    let mut mesh = draft.into_mesh();
+    add_to(&mut mesh);
+    mesh
+}
+
+fn add_to(mesh: &mut Mesh) {
     let Ok(positions) = VertexDataAdapter::new(bytemuck::cast_slice(&mesh.places), size_of::<Place>(), 0)
     else {
         return;

@@ -9,6 +9,7 @@ mod avatar;
 mod body;
 mod clothes;
 mod head;
+mod kept;
 mod levels;
 mod look;
 mod maths;
@@ -61,7 +62,7 @@ impl Figure {
         let figure = Figure::new(
             Rig::from_makehuman(body.joints())?,
             Half::BOTH.map(|half| body.at_rest(body.eyeball(half).0)),
-            generate(&body, None),
+            kept::mesh(look, || levels::of(generate(&body, None))),
         );
         Ok(Figure {
             complexion: skin::complexion(look),
@@ -86,9 +87,7 @@ impl Figure {
         self.close_mesh.get_or_init(build).as_ref()
     }
 
-    fn new(mut rig: Rig, eyes: [Vec3; 2], draft: Draft) -> Figure {
-        let mut mesh = draft.into_mesh();
-        levels::add_to(&mut mesh);
+    fn new(mut rig: Rig, eyes: [Vec3; 2], mesh: Mesh) -> Figure {
         let bones: Vec<Bone> = Bone::all().collect();
         let heaviest =
             |surface: &Surface| bones.get(usize::from(surface.bones[0])).copied().unwrap_or(Bone::Head);

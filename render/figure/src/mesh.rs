@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 use motion::{Bone, SHAPES};
+use serde::{Deserialize, Serialize};
 
 /// The bones that vertices follow: those of [`Bone`], then the left and the right eyeball.
 pub const BONES: usize = Bone::COUNT + 2;
@@ -43,27 +44,28 @@ pub struct Surface {
     pub weights: [u8; 4],
 }
 
-#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct Shift {
     pub vertex: u32,
     pub by: Place,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Level {
     /// How far it may stray from the full surface.
     pub error_m: f32,
     pub parts: Vec<Part>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Part {
     pub finish: Finish,
     pub indices: Range<u32>,
 }
 
 /// How a surface is shaded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Finish {
     /// `coords`: the place on the unshaped body in decimetres, and how much it is lip.
     /// `marks`: scalp, stubble, lash line and wetness.

@@ -72,7 +72,7 @@ impl Scene {
             .zip(&setting.cast)
             .map(|(c, member)| avatar(c, member.height_m, folder, &mut diagnostics));
         let avatars: Vec<Option<Figure>> = avatars.collect();
-        let anatomy = Arc::new(Anatomy::fetch()?);
+        let anatomy = Anatomy::fetch()?;
         let crowd = setting.crowd.clone().unwrap_or_default();
         let looks = read_crowd(bundle, setting, &mut diagnostics);
         // A walk-on is only ever drawn as someone from the crowd, so any figure will do until then.
@@ -136,7 +136,7 @@ impl Scene {
         bundle.insert(&alone.scenario_path, LOOK);
         // Whatever is wrong with the content was reported when the scene was built.
         let look = &figure::read_cast(&bundle, &alone, &mut Vec::new())[0].look;
-        let figure = generated(&Arc::new(Anatomy::fetch()?), look)?;
+        let figure = generated(&Anatomy::fetch()?, look)?;
         let repertoire = Arc::new(Repertoire::read(&bundle, &mut Vec::new()));
         self.actors
             .push(Actor { animator: Animator::new(figure.rig.clone(), repertoire, &alone.props), figure });

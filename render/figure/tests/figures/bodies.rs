@@ -7,7 +7,7 @@ use vocabulary::setting::EYE_HEIGHT;
 
 use crate::{HEIGHT_M, look};
 
-static ANATOMY: LazyLock<Arc<Anatomy>> = LazyLock::new(|| Arc::new(Anatomy::fetch().unwrap()));
+static ANATOMY: LazyLock<Arc<Anatomy>> = LazyLock::new(|| Anatomy::fetch().unwrap());
 
 fn build(table: &str) -> Figure {
     Figure::build(&ANATOMY, &look(table)).unwrap()

@@ -3,9 +3,8 @@
 //! Fitting takes a few seconds, so the result is kept beside the models, named by a hash of the examples.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io;
-use std::path::{Path, PathBuf};
+
+use models::Shelf;
 
 use super::meaning::{DIMENSIONS, Encoder, Sentence, dot, hash};
 use crate::error::Error;
@@ -13,8 +12,8 @@ use crate::error::Error;
 /// How far the fit may stray from single examples in order to be smooth.
 const RIDGE: f32 = 0.4;
 /// Raise it when the encoder, the kernel or the fit changes.
-const CACHE_FORMAT: u32 = 2;
-/// Each edit of the examples makes a new fit. The oldest go.
+const CACHE_FORMAT: u32 = 3;
+/// Each edit of the examples makes a new fit.
 const FITS_KEPT: usize = 12;
 
 pub(crate) struct Classifier {
@@ -29,9 +28,8 @@ impl Classifier {
         acts: usize,
         encoder: &mut Encoder,
     ) -> Result<Self, Error> {
-        let name = format!("{:016x}", hash((CACHE_FORMAT, examples, acts)));
-        let path = models::Store::from_env()?.root().join("acts").join(name);
-        if let Some(stored) = Classifier::load(&path, examples, acts) {
+        let (shelf, key) = (Shelf::new("acts", FITS_KEPT), hash((CACHE_FORMAT, examples, acts)));
+        if let Some(stored) = shelf.get(key).and_then(|bytes| Classifier::decoded(&bytes, examples, acts)) {
             return Ok(stored);
         }
         let sentences: Vec<_> = examples.keys().map(|text| encoder.encode(text)).collect::<Result<_, _>>()?;
@@ -39,8 +37,7 @@ impl Classifier {
         let targets = |act| examples.values().map(|label| f32::from(*label == act)).collect();
         let weights = (0..acts).map(|act| solve(&lower, targets(act))).collect();
         let classifier = Classifier { examples: sentences, weights };
-        // Without the cache, the next start is only slower.
-        let _ = classifier.store(&path);
+        shelf.put(key, classifier.encoded());
         Ok(classifier)
     }
 
@@ -50,13 +47,10 @@ impl Classifier {
         self.weights.iter().map(|weights| dot(weights, &likenesses)).collect()
     }
 
-    fn load(path: &Path, examples: &BTreeMap<String, usize>, acts: usize) -> Option<Classifier> {
-        let bytes = fs::read(path).ok()?;
-        let (bytes, checksum) = bytes.split_last_chunk()?;
+    fn decoded(bytes: &[u8], examples: &BTreeMap<String, usize>, acts: usize) -> Option<Classifier> {
         let values: Vec<f32> = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
         let count = examples.len();
-        if count == 0 || values.len() != count * (DIMENSIONS + acts) || hash(bytes).to_le_bytes() != *checksum
-        {
+        if count == 0 || values.len() != count * (DIMENSIONS + acts) {
             return None;
         }
         let (meanings, weights) = values.split_at(count * DIMENSIONS);
@@ -67,17 +61,9 @@ impl Classifier {
         })
     }
 
-    /// A torn write fails the checksum, and is fitted again.
-    fn store(&self, path: &Path) -> io::Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder)?;
+    fn encoded(&self) -> Vec<u8> {
         let rows = self.examples.iter().map(|example| &example.meaning).chain(&self.weights);
-        let mut bytes: Vec<u8> = rows.flatten().flat_map(|value| value.to_le_bytes()).collect();
-        bytes.extend(hash(bytes.as_slice()).to_le_bytes());
-        fs::write(path, bytes)?;
-        let mut fits: Vec<PathBuf> = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
-        fits.sort_by_cached_key(|fit| fs::metadata(fit).and_then(|facts| facts.modified()).ok());
-        fits.iter().rev().skip(FITS_KEPT).try_for_each(fs::remove_file)
+        rows.flatten().flat_map(|value| value.to_le_bytes()).collect()
     }
 }
 
