@@ -47,8 +47,13 @@ impl Gpu {
         };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| Error::NoAdapter)?;
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
-        let request =
-            adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
+        // Software and integrated graphics take their blocks out of the program's own memory.
+        let memory_hints = wgpu::MemoryHints::MemoryUsage;
+        let request = adapter.request_device(&wgpu::DeviceDescriptor {
+            required_limits,
+            memory_hints,
+            ..Default::default()
+        });
         let (device, queue) =
             pollster::block_on(request).map_err(|error| Error::Device(error.to_string()))?;
 

@@ -49,7 +49,7 @@ struct State {
     problems: Problems,
 }
 
-/// Each is told once.
+/// Each is told once in a scene.
 #[derive(Default)]
 struct Problems {
     known: BTreeSet<String>,
@@ -144,6 +144,7 @@ impl Soundtrack {
         let mut state = lock(&self.0);
         state.follow(&Stage::default(), false);
         state.setting = Setting::default();
+        state.problems.known.clear();
         state.start_ambience();
         lock(&state.booth.mixer).paused = false;
     }

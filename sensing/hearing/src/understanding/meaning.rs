@@ -1,6 +1,7 @@
 //! What a sentence is about, as a vector from MiniLM, and how it is worded, as a set of features.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use models::catalog::hearing::{MINILM, MINILM_FILE, MINILM_TOKENIZER};
 use ort::session::Session;
@@ -17,7 +18,10 @@ const WORDING_WEIGHT: f32 = 0.25;
 /// Runs of letters survive a typing slip or another ending.
 const SPELLING_WEIGHT: f32 = 0.35;
 
-pub(crate) struct Encoder {
+/// All of them share one model, so that neither typing nor a new scene loads another.
+pub(crate) struct Encoder(Arc<Mutex<Network>>);
+
+struct Network {
     tokenizer: Tokenizer,
     model: Session,
 }
@@ -36,15 +40,32 @@ struct Features(Vec<u64>);
 
 impl Encoder {
     pub fn load() -> Result<Encoder, Error> {
+        static SHARED: Mutex<Weak<Mutex<Network>>> = Mutex::new(Weak::new());
+        let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+        let network = match shared.upgrade() {
+            Some(network) => network,
+            None => Arc::new(Mutex::new(Network::load()?)),
+        };
+        *shared = Arc::downgrade(&network);
+        Ok(Encoder(network))
+    }
+
+    pub fn encode(&mut self, text: &str) -> Result<Sentence, Error> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).encode(text)
+    }
+}
+
+impl Network {
+    fn load() -> Result<Network, Error> {
         let folder = models::fetch(&MINILM)?;
         let mut tokenizer =
             Tokenizer::from_file(folder.join(MINILM_TOKENIZER)).map_err(failure(MINILM.name))?;
         tokenizer.with_padding(None);
-        Ok(Encoder { tokenizer, model: models::onnx(&folder.join(MINILM_FILE), 1)? })
+        Ok(Network { tokenizer, model: models::onnx(&folder.join(MINILM_FILE), 1)? })
     }
 
     /// One at a time: in a batch, the quantised model's answer would depend on the other sentences.
-    pub fn encode(&mut self, text: &str) -> Result<Sentence, Error> {
+    fn encode(&mut self, text: &str) -> Result<Sentence, Error> {
         let tokens = self.tokenizer.encode(text, true).map_err(failure(MINILM.name))?;
         let ids = tokens.get_ids().iter().take(MOST_TOKENS).map(|id| i64::from(*id)).collect();
         let mut meaning = self.summed_states(ids).map_err(failure(MINILM.name))?;
