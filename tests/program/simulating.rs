@@ -54,11 +54,7 @@ fn it_records_only_on_request_and_compares_two_strategies() {
     let home = Home::new();
     let compared =
         home.run("simulate breaking-bread --runs 2 --duration 20 --as passive --strategy guided,off").ok();
-    assert!(
-        compared.stdout.contains("simulated") && !home.path("recordings").exists(),
-        "{}",
-        compared.stdout
-    );
+    assert!(compared.stdout.contains("simulated") && home.recordings().is_empty(), "{}", compared.stdout);
     let recording = "simulate breaking-bread --runs 1 --seed 5 --duration 20 --record kept";
     assert!(home.run(recording).ok().stdout.contains("stopped"));
     home.run("replay --verify kept/breaking-bread-tactful-apprenticeship-5.mcap").ok();
