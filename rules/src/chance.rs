@@ -1,17 +1,16 @@
 //! Chance without state: a throw depends only on the seed and on what it is thrown for, so asking
 //! twice, or in another order, changes nothing.
 
+use vocabulary::numbers::split_mix;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Dice(pub u64);
 
 impl Dice {
-    /// Dice for a narrower purpose. The mixing is SplitMix64's.
+    /// Dice for a narrower purpose.
     #[must_use]
     pub fn with(self, salt: u64) -> Dice {
-        let mut bits = (self.0 ^ salt.rotate_left(32)).wrapping_add(0x9e37_79b9_7f4a_7c15);
-        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        Dice(bits ^ (bits >> 31))
+        Dice(split_mix(&mut (self.0 ^ salt.rotate_left(32))))
     }
 
     #[must_use]

@@ -108,7 +108,7 @@ impl Channels {
     pub fn carry(self, signal: &str) -> bool {
         match signal {
             Signal::SPEECH | Signal::RAISED_VOICE | Signal::VOICE => self.voice,
-            "smile" | "frown" | "brows_raised" => self.face,
+            _ if Signal::OF_THE_FACE.contains(&signal) => self.face,
             _ => self.body,
         }
     }

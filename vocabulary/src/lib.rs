@@ -10,6 +10,7 @@ pub mod event;
 pub mod gesture;
 pub mod input;
 pub mod lesson;
+pub mod numbers;
 pub mod option;
 pub mod outlook;
 pub mod set;

@@ -89,6 +89,7 @@ impl Signal {
     /// The learner has begun to speak, and the words are not known yet.
     pub const VOICE: &str = "voice";
     pub const RAISED_VOICE: &str = "raised_voice";
+    pub const OF_THE_FACE: [&str; 3] = ["smile", "frown", "brows_raised"];
     /// Nobody is faulted for a signal that was sensed with less confidence.
     pub const SURE: f32 = 0.4;
     /// The act of speech that wasn't understood.

@@ -17,7 +17,6 @@ const TYPE: &str = "default-lt";
 const SCENE: &str = "scene";
 const HUMAN_COACH: &str = "human_coach";
 /// Every other signal that is not of the voice is a gesture.
-const OF_THE_FACE: [&str; 3] = ["smile", "frown", "brows_raised"];
 const OF_THE_GAZE: &str = "look_at";
 
 /// Each is there even when it is empty, so that files of one scenario have the same tiers.
@@ -116,7 +115,7 @@ impl Tiers {
             }
             Signal::VOICE | Signal::RAISED_VOICE => "voice",
             OF_THE_GAZE => "gaze",
-            name if OF_THE_FACE.contains(&name) => "face",
+            name if Signal::OF_THE_FACE.contains(&name) => "face",
             _ => "gesture",
         };
         self.add(LEARNER, channel, during_s, &aimed(&signal.signal, signal.to.as_ref()));

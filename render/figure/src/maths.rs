@@ -1,16 +1,7 @@
 //! Curves and chance for shaping things.
 
 use glam::Vec3;
-
-/// 0 at `from` and 1 at `to`, with level ends. `from` may be the greater.
-pub fn ease(from: f32, to: f32, value: f32) -> f32 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
-
-pub fn mix(from: f32, to: f32, share: f32) -> f32 {
-    from + (to - from) * share
-}
+pub use motion::{mix, ramp as ease};
 
 /// 1 at 0, and all but gone at twice the width.
 pub fn bell(value: f32, width: f32) -> f32 {
@@ -38,7 +29,7 @@ pub fn azimuth_of(direction: Vec3) -> f32 {
     direction.x.atan2(direction.z)
 }
 
-/// SplitMix64, so that the same look gives the same person on every machine.
+/// The same look gives the same person on every machine.
 pub struct Dice(u64);
 
 impl Dice {
@@ -51,10 +42,7 @@ impl Dice {
     }
 
     pub fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let z = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        z ^ (z >> 31)
+        vocabulary::numbers::split_mix(&mut self.0)
     }
 
     pub fn between(&mut self, low: f32, high: f32) -> f32 {

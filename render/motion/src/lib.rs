@@ -26,6 +26,7 @@ use glam::{Affine3A, Quat};
 pub use animator::Animator;
 pub use bone::{Bone, Half};
 pub use content::Repertoire;
+pub use math::{mix, ramp};
 pub use rig::{MissingBones, Rig};
 
 /// One person at one moment.

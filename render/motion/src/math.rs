@@ -122,7 +122,7 @@ pub fn ease(t: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
-/// Eases from 0 at `from` to 1 at `to`.
+/// Eases from 0 at `from` to 1 at `to`. `from` may be the greater.
 pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
     ease((x - from) / (to - from))
 }

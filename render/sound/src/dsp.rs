@@ -105,12 +105,8 @@ impl Dice {
         bytes.fold(Dice(number), |mut dice, byte| Dice(dice.bits() ^ u64::from(byte)))
     }
 
-    /// SplitMix64.
     fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ (mixed >> 31)
+        vocabulary::numbers::split_mix(&mut self.0)
     }
 
     /// From 0 up to 1.

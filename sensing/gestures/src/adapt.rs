@@ -19,7 +19,7 @@ pub fn is_conduct(signal: &str, abilities: Abilities) -> bool {
     match signal {
         "crouch" | "march" => !abilities.seated,
         "arms_crossed" | "hands_on_hips" | "clap" | "aim" => !abilities.one_arm,
-        "smile" | "frown" | "brows_raised" => !abilities.atypical_face,
+        _ if Signal::OF_THE_FACE.contains(&signal) => !abilities.atypical_face,
         "look_at" => !abilities.atypical_gaze,
         Signal::VOICE | Signal::RAISED_VOICE => !abilities.no_voice,
         _ => true,

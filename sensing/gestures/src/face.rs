@@ -87,7 +87,7 @@ fn is_readable(face: &Face) -> bool {
     face.confidence >= SEEN && face.yaw_rad.abs() < MOST_YAW_RAD && face.pitch_rad.abs() < MOST_PITCH_RAD
 }
 
-const NAMES: [&str; 3] = ["smile", "frown", "brows_raised"];
+const NAMES: [&str; 3] = Signal::OF_THE_FACE;
 
 #[derive(Clone, Default)]
 pub struct Expressions {

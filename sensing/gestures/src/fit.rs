@@ -42,13 +42,7 @@ pub fn median(values: impl IntoIterator<Item = f32>) -> f32 {
 }
 
 pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> f32 {
-    let mut values: Vec<f32> = values.into_iter().collect();
-    values.sort_by(f32::total_cmp);
-    let place = share * values.len().saturating_sub(1) as f32;
-    match (values.get(place.floor() as usize), values.get(place.ceil() as usize)) {
-        (Some(low), Some(high)) => low + (high - low) * place.fract(),
-        _ => 0.0,
-    }
+    vocabulary::numbers::quantile(values, share).unwrap_or(0.0)
 }
 
 pub fn median_point(points: impl Iterator<Item = glam::Vec3> + Clone) -> glam::Vec3 {

@@ -68,10 +68,3 @@ fn seconds(samples: usize) -> f64 {
 fn to_millisecond(seconds: f64) -> f64 {
     (seconds * 1000.0).round() / 1000.0
 }
-
-fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
-    let mut values: Vec<f32> = values.into_iter().collect();
-    values.sort_by(f32::total_cmp);
-    let (low, high) = (values.len().checked_sub(1)? / 2, values.len() / 2);
-    Some((values[low] + values[high]) / 2.0)
-}

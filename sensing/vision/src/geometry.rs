@@ -101,17 +101,6 @@ impl Lens {
     }
 }
 
-/// The middle value, which a minority of wild ones cannot move.
-pub(crate) fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
-    quantile(values, 0.5)
-}
-
-pub(crate) fn quantile(values: impl IntoIterator<Item = f32>, fraction: f32) -> Option<f32> {
-    let mut values: Vec<f32> = values.into_iter().collect();
-    values.sort_by(f32::total_cmp);
-    values.get((values.len() as f32 * fraction) as usize).copied()
-}
-
 /// How far a point is from the line between two others.
 pub(crate) fn distance_to_segment(point: Vec2, from: Vec2, to: Vec2) -> f32 {
     let along = (point - from).dot(to - from) / from.distance_squared(to).max(f32::EPSILON);

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use glam::Vec2;
+use vocabulary::numbers::{median, quantile};
 
 use crate::frame::{Frame, Picture, luma};
-use crate::geometry::{median, quantile};
 use crate::network::pose::{ELBOWS, EYES, NOSE, Pose, SHOULDERS};
 
 /// A hint appears, changes or goes only after this long, so that it never flickers.

@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use vocabulary::body::BodySample;
+use vocabulary::numbers::median;
 
 use super::tone::{TIMBRE, Voiced};
-use crate::median;
 
 const PRINT_FORMAT: u32 = 1;
 /// Voiced frames: two or three sentences.

@@ -3,9 +3,11 @@
 use std::f32::consts::PI;
 use std::ops::Range;
 
+use vocabulary::numbers::median;
+
 use crate::bands::{BANDS, Spectrometer};
 use crate::understanding::dot;
-use crate::{FRAME, RATE_HZ, median};
+use crate::{FRAME, RATE_HZ};
 
 /// Pitch needs a little more than one frame.
 pub(crate) const WINDOW: usize = 768;

@@ -2,10 +2,11 @@
 //! as readily as on a face.
 
 use glam::{Vec2, Vec3};
+use vocabulary::numbers::median;
 
 use super::hands::Hands;
 use crate::frame::{DARK, Frame, Picture, luma, shade};
-use crate::geometry::{median, share};
+use crate::geometry::share;
 use crate::network::face::Mesh;
 
 /// With fewer pixels between the eyes' outer corners, an expression is guesswork and a mask's edge

@@ -4,9 +4,9 @@
 
 use glam::Vec2;
 use vocabulary::body::Joint;
+use vocabulary::numbers::{median, quantile};
 
 use super::lift::View;
-use crate::geometry::{median, quantile};
 use crate::network::pose::{EARS, Forearms, Landmark, Pose};
 
 /// From the skin or clothes that the sensor sees to the middle of the trunk.

@@ -1,9 +1,9 @@
 //! The colours of someone's upper clothes. They tell two people in one room apart, and identify nobody.
 
 use glam::Vec4;
+use vocabulary::numbers::median;
 
 use crate::frame::{Picture, shade};
-use crate::geometry::median;
 use crate::network::pose::{Forearms, Pose};
 
 const ACROSS: usize = 6;
