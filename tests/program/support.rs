@@ -74,7 +74,8 @@ impl Home {
 
     /// Writes a sound file of a synthetic voice, with silence around it.
     pub fn say(&self, name: &str, text: &str) {
-        let speech = sound::Studio::new().speak("ljspeech", text, Default::default()).unwrap();
+        // The coach's own voice, saying what the coach has just said, would be taken for an echo.
+        let speech = sound::Studio::new().speak("kristin", text, Default::default()).unwrap();
         speech.write_wav(&self.path("spoken.wav")).unwrap();
         self.tool(&format!("ffmpeg -v error -y -i spoken.wav -af adelay=500,apad=pad_dur=1 {name}"));
     }

@@ -6,13 +6,14 @@
 use std::collections::VecDeque;
 
 use vocabulary::Signal;
+use vocabulary::numbers::median;
 use vocabulary::signal::Vocalics;
 
 use crate::ear::{Stretch, Tick, Tone};
 use crate::error::Error;
 use crate::understanding::{OTHER, Reading, Shape, Understanding, hundredths};
 use crate::whisper::{Recogniser, Transcript};
-use crate::{median, seconds, to_millisecond};
+use crate::{seconds, to_millisecond};
 
 const AFTER_COMMAND_S: f64 = 0.4;
 const AFTER_SENTENCE_S: f64 = 1.05;
@@ -111,8 +112,7 @@ impl Turns {
         if self.draft.is_none() && self.is_waiting() {
             let samples: Vec<f32> =
                 self.pending.iter().flat_map(|stretch| &stretch.samples).copied().collect();
-            let (lone_words, names) = words.understanding.expected_words();
-            let transcript = words.recogniser.transcribe(&samples, lone_words, names)?;
+            let transcript = words.recogniser.transcribe(&samples, words.understanding.expected())?;
             self.draft = Some(self.read(transcript, &mut words.understanding)?);
         }
         Ok(self.draft.as_ref().and_then(Option::as_ref))
@@ -123,7 +123,10 @@ impl Turns {
         transcript: Transcript,
         understanding: &mut Understanding,
     ) -> Result<Option<Reading>, Error> {
-        let Transcript { text, mut confidence, lone_word } = transcript;
+        let Transcript { text, mut confidence, lone_word, phrase } = transcript;
+        if let Some(phrase) = phrase {
+            return understanding.read(&phrase).map(Some);
+        }
         if text.is_empty() {
             return Ok(None);
         }

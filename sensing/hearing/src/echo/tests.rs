@@ -1,9 +1,10 @@
 //! Characters talk in simulated rooms, and the ear must find no speech but the learner's.
 
 use super::*;
-use crate::Options;
 use crate::ear::{Ear, Noticed};
+use crate::turns::Turns;
 use crate::understanding::dot;
+use crate::{Hearing, Options};
 
 const LINES: [(&str, &str); 4] = [
     ("kristin", "Good morning, stranger. Have you come far? We don't see many people on that road."),
@@ -91,18 +92,70 @@ fn found(played: &[f32], heard: &[f32]) -> Vec<(String, f64, bool)> {
     found
 }
 
+fn talk(lines: &[(&str, &str)]) -> Vec<f32> {
+    let pause = vec![0.0; RATE_HZ as usize / 2];
+    let lines = lines.iter().flat_map(|(voice, text)| [pause.clone(), said(voice, text)].concat());
+    lines.chain(pause.repeat(4)).collect()
+}
+
+fn add(heard: &mut [f32], learner: &[f32], from_s: f64) {
+    let from = (from_s * f64::from(RATE_HZ)) as usize;
+    heard[from..].iter_mut().zip(learner).for_each(|(heard, learner)| *heard += learner);
+}
+
+/// Whether it would end the scene, and the words that were written down.
+fn ends_the_scene(hearing: &mut Hearing, played: &[f32], heard: &[f32]) -> (bool, Vec<String>) {
+    let (mut echo, mut ear, mut turns) = (Echo::new().unwrap(), hearing.ear().unwrap(), Turns::default());
+    let mut signals = Vec::new();
+    for (played, heard) in played.chunks(BLOCK).zip(heard.chunks(BLOCK)) {
+        echo.play(played).unwrap();
+        for frame in echo.hear(heard) {
+            signals.extend(
+                turns.tick(ear.hear(&frame).unwrap(), false, hearing.interpreter().unwrap()).unwrap(),
+            );
+        }
+    }
+    (signals.iter().any(|it| it.asks_to_stop()), signals.into_iter().filter_map(|it| it.words.text).collect())
+}
+
+#[test]
+#[ignore = "listens to a quarter of an hour of talk"]
+fn the_way_out_is_heard_over_the_coach_who_explains_it() {
+    const BRIEFING: &str =
+        "You can end the scene at any moment. It stops at once, and nothing is graded. Try it now.";
+    let played = talk(&[LINES[0], ("ljspeech", BRIEFING)]);
+    let begins_s = seconds(talk(&LINES[..1]).len()) - 1.5;
+    let mut bundle = vocabulary::Bundle::default();
+    bundle.insert("acts/end_scene.toml", include_str!("../../../../content/acts/end_scene.toml"));
+    bundle.insert("languages/en.toml", include_str!("../../../../content/languages/en.toml"));
+    let mut hearing = Hearing::new(&Options::default(), &bundle, None);
+    let (mut missed, mut all) = (0, 0);
+    for room in [Room { gain: 0.0, ..PLAIN }, PLAIN, Room { reverberation: 1.0, delay_s: 0.4, ..PLAIN }] {
+        let echo = echo_of(&played, room);
+        assert_eq!(ends_the_scene(&mut hearing, &played, &echo), (false, vec![]), "{room:?}");
+        for voice in ["john", "kristin", "norman", "ljspeech"] {
+            for after_s in [0.0, 0.7, 1.4, 2.1, 2.8, 3.5, 4.2] {
+                let mut heard = echo.clone();
+                add(&mut heard, &said(voice, "End the scene."), begins_s + after_s);
+                let (ended, words) = ends_the_scene(&mut hearing, &played, &heard);
+                (missed, all) = (missed + usize::from(!ended), all + 1);
+                if !ended {
+                    println!("{voice}, {after_s} s in, was heard as {words:?} in {room:?}");
+                }
+            }
+        }
+    }
+    println!("{missed} of {all} were missed");
+    assert!(missed * 10 <= all);
+}
+
 #[test]
 fn only_the_learner_is_heard_in_any_room() {
-    let pause = vec![0.0; RATE_HZ as usize / 2];
-    let mut played: Vec<f32> =
-        LINES.iter().flat_map(|(voice, text)| [pause.clone(), said(voice, text)].concat()).collect();
-    played.extend(pause.repeat(4));
-    let (learner, learner_s) = (said("john", "Stop!"), 12.0);
+    let (played, learner, learner_s) = (talk(&LINES), said("john", "Stop!"), 12.0);
     let mut failures = Vec::new();
     for room in ROOMS {
         let mut heard = echo_of(&played, room);
-        let from = (learner_s * f64::from(RATE_HZ)) as usize;
-        heard[from..].iter_mut().zip(&learner).for_each(|(heard, learner)| *heard += learner);
+        add(&mut heard, &learner, learner_s);
         let found = found(&played, &heard);
         let is_learners = |start_s: f64| (learner_s - 0.3..learner_s + 0.6).contains(&start_s);
         let is_heard = found.iter().any(|(what, _, is_over)| what == "stretch" && *is_over);

@@ -61,6 +61,8 @@ pub(crate) struct Content {
     pub topics: Vec<Topic>,
     /// Acts that are never guessed from meaning, each with the words that make it wherever they stand.
     pub verbatim: Vec<(String, Phrases)>,
+    /// Those words as they were written.
+    pub verbatim_phrases: Vec<String>,
     /// Every act's set phrases.
     pub phrases: Phrases,
     /// Each phrase and example, as [`joined`] words, with the index of its act.
@@ -139,6 +141,7 @@ impl Reader<'_> {
         self.count_examples(file, written.phrases.len() + written.examples.len());
         if written.verbatim {
             let phrases = written.phrases.iter().chain(&written.examples).map(Spanned::get_ref);
+            self.content.verbatim_phrases.extend(phrases.clone().cloned());
             return self
                 .content
                 .verbatim

@@ -11,6 +11,7 @@ use vocabulary::signal::Words;
 use vocabulary::{Bundle, Diagnostic, Setting, Signal};
 
 use crate::error::Error;
+use crate::whisper::Expected;
 use classifier::Classifier;
 use clauses::{Clause, Divider};
 use content::{Content, Topic};
@@ -99,9 +100,12 @@ impl Understanding {
         Ok(())
     }
 
-    /// Words that the recogniser should expect alone, and names that it should expect anywhere.
-    pub(crate) fn expected_words(&self) -> (&[String], &[String]) {
-        (&self.content.language.lone_words, &self.names.written)
+    pub(crate) fn expected(&self) -> Expected<'_> {
+        Expected {
+            lone_words: &self.content.language.lone_words,
+            phrases: &self.content.verbatim_phrases,
+            names: &self.names.written,
+        }
     }
 
     pub(crate) fn with_names_respelt(&self, text: &str) -> String {

@@ -7,3 +7,4 @@ mod room;
 mod spoken;
 mod support;
 mod typed;
+mod way_out;

@@ -157,7 +157,6 @@ fn only_its_own_words_end_the_scene() {
     check(
         "End the scene. => end_scene
         Please stop the scene! => end_scene
-        And the C. => end_scene
         I'm sorry, I want to end the scene right now please. => end_scene
         Stop! => stop
         Stop it. => stop",

@@ -3,6 +3,8 @@
 //! On so short a window it repeats itself, unless it decodes with timestamps and no prompt. The loop
 //! here does that, and stops as soon as a timestamp reaches the end of the speech.
 
+mod spotting;
+
 use std::io::Read;
 use std::path::Path;
 
@@ -37,7 +39,19 @@ pub(crate) struct Recogniser {
     language: String,
     /// The tokens between the start of a transcript and its first word.
     task: Vec<Token>,
+    /// The marks that end a sentence.
+    stops: Vec<Token>,
     threads: usize,
+}
+
+/// What the recogniser listens out for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Expected<'a> {
+    /// Each as all that is said.
+    pub lone_words: &'a [String],
+    pub phrases: &'a [String],
+    /// Anywhere.
+    pub names: &'a [String],
 }
 
 #[derive(Clone, Debug, Default)]
@@ -48,6 +62,8 @@ pub(crate) struct Transcript {
     pub confidence: f32,
     /// The likeliest of the lone words as the first word, with its probability.
     pub lone_word: Option<(String, f32)>,
+    /// An expected phrase that fits the sound nearly as well as the text does.
+    pub phrase: Option<String>,
 }
 
 impl Recogniser {
@@ -80,27 +96,23 @@ impl Recogniser {
         let state = context.create_state().map_err(failure("Whisper"))?;
         // Its threads spin while they wait for each other, so each needs a core that nothing else wants.
         let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 3).clamp(1, 4));
-        Ok(Recogniser { context, state, language: language.to_owned(), task, threads })
+        let stops =
+            [".", "!"].iter().flat_map(|mark| context.tokenize(mark, 1).unwrap_or_default()).collect();
+        Ok(Recogniser { context, state, language: language.to_owned(), task, stops, threads })
     }
 
-    pub fn transcribe(
-        &mut self,
-        samples: &[f32],
-        lone_words: &[String],
-        names: &[String],
-    ) -> Result<Transcript, Error> {
+    pub fn transcribe(&mut self, samples: &[f32], expected: Expected) -> Result<Transcript, Error> {
         let peak = samples.iter().fold(f32::EPSILON, |peak, sample| peak.max(sample.abs()));
         let gain = (QUIETEST_PEAK / peak).max(1.0);
         let samples: Vec<f32> = samples.iter().map(|sample| sample * gain).collect();
-        let names: Vec<_> = names.iter().map(|name| self.tokens(name)).collect();
         self.encode(&samples)
-            .and_then(|()| self.decode(seconds(samples.len()), lone_words, &names))
+            .and_then(|()| self.decode(seconds(samples.len()), expected))
             .map_err(failure("Whisper"))
     }
 
     /// Does as much work as a short command takes.
     pub fn rehearse(&mut self) -> Result<(), Error> {
-        self.transcribe(&[0.0; RATE_HZ as usize / 2], &[], &[]).map(drop)
+        self.transcribe(&[0.0; RATE_HZ as usize / 2], Expected::default()).map(drop)
     }
 
     pub fn use_one_thread(&mut self) {
@@ -124,24 +136,19 @@ impl Recogniser {
         self.state.encode(0, self.threads)
     }
 
-    fn decode(
-        &mut self,
-        sound_s: f64,
-        lone_words: &[String],
-        names: &[Vec<Token>],
-    ) -> Result<Transcript, WhisperError> {
+    fn decode(&mut self, sound_s: f64, expected: Expected) -> Result<Transcript, WhisperError> {
+        let names: Vec<_> = expected.names.iter().map(|name| self.tokens(name)).collect();
         let (end_of_text, first_time) =
             (self.context.token_eot() as usize, self.context.token_beg() as usize);
         self.state.decode(&self.task, 0, self.threads)?;
         let mut past = self.task.len();
         let mut chances = self.step(first_time, &mut past)?;
-        let lone_word = self.likeliest(lone_words, &chances);
+        let opening = chances.clone();
         let (mut words, mut log_chance) = (Vec::new(), 0.0);
         while past < self.task.len() + 3 + (sound_s * TOKENS_PER_SECOND) as usize {
-            favour(names, &words, &mut chances);
+            favour(&names, &words, &mut chances);
             let (word, time) = (best(&chances[..end_of_text]), best(&chances[first_time..]));
-            let ending = chances[end_of_text] + chances[first_time..].iter().sum::<f32>();
-            if words.is_empty() || chances[word] > ending {
+            if words.is_empty() || chances[word] > self.ending(&chances) {
                 words.push(word as Token);
                 log_chance += chances[word].min(1.0).ln();
                 chances = self.step(word, &mut past)?;
@@ -157,13 +164,21 @@ impl Recogniser {
                 break;
             }
         }
+        let phrase = self.spot(expected.phrases, sound_s, &opening, log_chance.exp())?;
         let bytes =
             words.iter().map(|word| self.context.token_to_bytes(*word)).collect::<Result<Vec<_>, _>>()?;
         Ok(Transcript {
             text: spoken_part(&String::from_utf8_lossy(&bytes.concat())),
             confidence: (log_chance / words.len().max(1) as f32).exp(),
-            lone_word,
+            lone_word: self.likeliest(expected.lone_words, &opening),
+            phrase,
         })
+    }
+
+    /// The probability that a segment, or the whole text, ends next.
+    fn ending(&self, chances: &[f32]) -> f32 {
+        let times = &chances[self.context.token_beg() as usize..];
+        chances[self.context.token_eot() as usize] + times.iter().sum::<f32>()
     }
 
     /// Feeds one token, and gives each token's probability of coming next.
