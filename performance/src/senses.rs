@@ -39,6 +39,7 @@ pub struct Senses {
     pub(crate) away: FactId,
     pub(crate) bound_for: FactId,
     pub(crate) mentions: FactId,
+    pub(crate) mentions_place: FactId,
 
     pub(crate) picked_up: EventId,
     pub(crate) set_down: EventId,
@@ -107,6 +108,7 @@ impl Senses {
             bound_for: schema.add_fact(FactType::flag("bound_for", &[WHO, Kinds::PLACE], Source::Trait)),
 
             mentions: schema.add_fact(flag("mentions", &[WHO, WHO])),
+            mentions_place: schema.add_fact(flag("mentions_place", &[WHO, Kinds::PLACE])),
             picked_up: schema.add_event(event("picked_up", &[WHO, WHAT])),
             set_down: schema.add_event(event("set_down", &[WHO, WHAT])),
             dropped: schema.add_event(event("dropped", &[WHO, WHAT])),

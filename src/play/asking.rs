@@ -105,6 +105,8 @@ impl Room<'_> {
         if self.speakers().working && !spoken.is_empty() {
             self.soundtrack.narrate(speaker, spoken);
         }
+        let hearing = self.devices.as_ref().and_then(Devices::hearing);
+        hearing.iter().for_each(|hearing| hearing.expect(&page.choices));
         let (mut hand, mut heard, began) = (Hand::default(), None, Instant::now());
         let reply = loop {
             let tick = self.gather(Time(0));
@@ -127,6 +129,7 @@ impl Room<'_> {
             self.present(Overlay { page: Some(page.clone()), pointing, hint, ..Overlay::default() });
             self.rest();
         };
+        hearing.iter().for_each(|hearing| hearing.expect(&[]));
         self.soundtrack.hush();
         reply
     }

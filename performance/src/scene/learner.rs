@@ -1,7 +1,7 @@
 //! The learner in the scene: where their room is, and how they take, give and travel.
 
 use glam::Vec3;
-use rules::{Entity, Facts, Occurrence};
+use rules::{Entity, Facts, Kinds, Occurrence};
 use vocabulary::body::Bearing;
 use vocabulary::space::wrap_rad;
 use vocabulary::stage::Noticed;
@@ -115,7 +115,7 @@ impl Scene {
         }
     }
 
-    /// Tells the facts whom the learner's words speak of.
+    /// Tells the facts whom, and which places, the learner's words speak of.
     pub fn note_mentions(&self, signal: &Signal, facts: &mut Facts) {
         let spoken = format!(" {} ", words_of(signal.words.text.as_deref().unwrap_or_default()));
         for (member, index) in self.scenario.setting.cast.iter().zip(1..) {
@@ -123,6 +123,12 @@ impl Scene {
             let is_named = names.any(|name| spoken.contains(&format!(" {} ", words_of(name))));
             let is_mentioned = is_named || signal.words.object.as_ref() == Some(&member.id);
             facts.set_flag(self.senses.mentions, [LEARNER, Entity(index)], is_mentioned);
+        }
+        for place in facts.present(Kinds::PLACE).iter() {
+            let id = self.scenario.id(place);
+            let is_mentioned =
+                spoken.contains(&format!(" {} ", words_of(id))) || signal.words.object.as_deref() == Some(id);
+            facts.set_flag(self.senses.mentions_place, [LEARNER, place], is_mentioned);
         }
     }
 

@@ -12,7 +12,7 @@ use vocabulary::signal::Vocalics;
 use crate::ear::{Stretch, Tick, Tone};
 use crate::error::Error;
 use crate::understanding::{OTHER, Reading, Shape, Understanding, hundredths};
-use crate::whisper::{Recogniser, Transcript};
+use crate::whisper::{Expected, Recogniser, Transcript};
 use crate::{seconds, to_millisecond};
 
 const AFTER_COMMAND_S: f64 = 0.4;
@@ -50,6 +50,8 @@ pub(crate) struct Interpreter {
 
 #[derive(Default)]
 pub(crate) struct Turns {
+    /// Those of a page that waits for an answer.
+    pub choices: Vec<String>,
     pending: Vec<Stretch>,
     /// The reading of `pending` as it stands; `Some(None)` if it is not speech after all.
     draft: Option<Option<Reading>>,
@@ -112,7 +114,8 @@ impl Turns {
         if self.draft.is_none() && self.is_waiting() {
             let samples: Vec<f32> =
                 self.pending.iter().flat_map(|stretch| &stretch.samples).copied().collect();
-            let transcript = words.recogniser.transcribe(&samples, words.understanding.expected())?;
+            let expected = Expected { choices: &self.choices, ..words.understanding.expected() };
+            let transcript = words.recogniser.transcribe(&samples, expected)?;
             self.draft = Some(self.read(transcript, &mut words.understanding)?);
         }
         Ok(self.draft.as_ref().and_then(Option::as_ref))
@@ -123,12 +126,15 @@ impl Turns {
         transcript: Transcript,
         understanding: &mut Understanding,
     ) -> Result<Option<Reading>, Error> {
-        let Transcript { text, mut confidence, lone_word, phrase } = transcript;
+        let Transcript { text, mut confidence, lone_word, phrase, choice } = transcript;
         if let Some(phrase) = phrase {
             return understanding.read(&phrase).map(Some);
         }
         if text.is_empty() {
             return Ok(None);
+        }
+        if let Some(choice) = choice {
+            return understanding.read(&choice).map(Some);
         }
         let text = understanding.with_names_respelt(&without_stutter(&text, self.spoken_s()));
         let mut reading = understanding.read(&text)?;

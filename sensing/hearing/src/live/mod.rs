@@ -189,6 +189,11 @@ impl Controls {
         self.tell(ToEar::Content(Box::new((bundle.clone(), setting.cloned()))));
     }
 
+    /// What a page offers, which is listened out for until it is replaced.
+    pub fn expect(&self, choices: &[String]) {
+        self.tell(ToEar::Choices(choices.to_vec()));
+    }
+
     /// Takes the next two or three sentences as the learner's usual voice.
     pub fn calibrate(&self) {
         self.tell(ToEar::Calibrate);

@@ -39,11 +39,13 @@ pub(super) enum ToEar {
     NewSpeaker,
     KeepSound(bool),
     Content(NewContent),
+    Choices(Vec<String>),
 }
 
 pub(super) enum ToWords {
     Tick(Tick),
     Content(NewContent),
+    Choices(Vec<String>),
 }
 
 /// Sends reports to the listener's owner, who may have gone.
@@ -136,6 +138,7 @@ impl EarThread {
             ToEar::NewSpeaker => self.ear.new_speaker(),
             ToEar::KeepSound(is_kept) => self.keeps_sound = is_kept,
             ToEar::Content(content) => drop(self.words.send(ToWords::Content(content))),
+            ToEar::Choices(choices) => drop(self.words.send(ToWords::Choices(choices))),
         }
         Ok(())
     }
@@ -232,6 +235,7 @@ impl WordsThread {
                 let signals = self.turns.tick(tick, has_time, &mut self.interpreter)?;
                 signals.into_iter().for_each(|signal| self.reporter.signal(signal));
             }
+            ToWords::Choices(choices) => self.turns.choices = choices,
             ToWords::Content(content) => {
                 let (bundle, setting) = *content;
                 self.interpreter.understanding =

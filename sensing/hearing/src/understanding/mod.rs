@@ -104,6 +104,7 @@ impl Understanding {
         Expected {
             lone_words: &self.content.language.lone_words,
             phrases: &self.content.verbatim_phrases,
+            choices: &[],
             names: &self.names.written,
         }
     }

@@ -13,6 +13,7 @@ use whisper_rs::{
     WhisperTokenId as Token,
 };
 
+use self::spotting::{CHOICE_SHARE, VERBATIM_SHARE};
 use crate::error::{Error, failure};
 use crate::{RATE_HZ, decode, seconds};
 
@@ -50,6 +51,7 @@ pub(crate) struct Expected<'a> {
     /// Each as all that is said.
     pub lone_words: &'a [String],
     pub phrases: &'a [String],
+    pub choices: &'a [String],
     /// Anywhere.
     pub names: &'a [String],
 }
@@ -62,8 +64,9 @@ pub(crate) struct Transcript {
     pub confidence: f32,
     /// The likeliest of the lone words as the first word, with its probability.
     pub lone_word: Option<(String, f32)>,
-    /// An expected phrase that fits the sound nearly as well as the text does.
+    /// An expected phrase, and a choice, that fit the sound nearly as well as the text does.
     pub phrase: Option<String>,
+    pub choice: Option<String>,
 }
 
 impl Recogniser {
@@ -164,7 +167,8 @@ impl Recogniser {
                 break;
             }
         }
-        let phrase = self.spot(expected.phrases, sound_s, &opening, log_chance.exp())?;
+        let phrase = self.spot(expected.phrases, sound_s, &opening, VERBATIM_SHARE * log_chance.exp())?;
+        let choice = self.spot(expected.choices, sound_s, &opening, CHOICE_SHARE * log_chance.exp())?;
         let bytes =
             words.iter().map(|word| self.context.token_to_bytes(*word)).collect::<Result<Vec<_>, _>>()?;
         Ok(Transcript {
@@ -172,6 +176,7 @@ impl Recogniser {
             confidence: (log_chance / words.len().max(1) as f32).exp(),
             lone_word: self.likeliest(expected.lone_words, &opening),
             phrase,
+            choice,
         })
     }
 
