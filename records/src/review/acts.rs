@@ -60,6 +60,20 @@ pub struct Response {
     pub(super) answers: Option<String>,
 }
 
+/// One rule can give each reader a meaning of their own, which the learner need hear of only once.
+fn readers_by<'a>(wanted: &str, events: impl Iterator<Item = &'a Event>) -> Vec<String> {
+    let mut all = Vec::new();
+    for event in events {
+        if let Event::Reading { readers, actor, rule, .. } = event
+            && actor == LEARNER
+            && rule == wanted
+        {
+            all.extend(Vec::from_iter(readers.iter().filter(|reader| !all.contains(*reader)).cloned()));
+        }
+    }
+    all
+}
+
 pub(super) fn all(account: &Account, names: &Names) -> Vec<Act> {
     let mut acts: Vec<Act> = Vec::new();
     let mut first = 0;
@@ -70,10 +84,13 @@ pub(super) fn all(account: &Account, names: &Names) -> Vec<Act> {
             _ => None,
         });
         acts.extend(Act::of(signals.collect(), step[0].0, account, names));
+        let mut rules = Vec::new();
         for (place, event) in numbered() {
             match event {
-                Event::Reading { t, readers, actor, rule, .. } if actor == LEARNER => {
-                    let response = Response::of_reading(*t, place, readers, rule, names);
+                Event::Reading { t, actor, rule, .. } if actor == LEARNER && !rules.contains(&rule) => {
+                    rules.push(rule);
+                    let readers = readers_by(rule, numbered().map(|(_, event)| event));
+                    let response = Response::of_reading(*t, place, &readers, rule, names);
                     attribute(response, *t, &mut acts, |act| !act.is_incidental);
                 }
                 Event::Move(made) if made.actor != COACH => {

@@ -31,6 +31,7 @@ fn account() -> Account {
         json!({ "event": "climate", "t": 0.0, "tension": 20, "trust": { "ada": 50 } }),
         said(10.0, "Sorry <b>about</b> that", "apologize"),
         json!({ "event": "reading", "t": 10.0, "readers": ["ada"], "actor": "learner", "as": "apologize", "rule": "An apology is for the wronged" }),
+        json!({ "event": "reading", "t": 10.0, "readers": ["ada"], "actor": "learner", "as": "comfort", "rule": "An apology is for the wronged" }),
         answer(
             10.0,
             true,
