@@ -378,9 +378,14 @@ impl Facts {
 
 impl Hash for Facts {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        for (entity, value) in self.tables.iter().flat_map(|table| &table.by_first).flatten() {
-            state.write_u8(entity.0);
-            state.write(&value.to_le_bytes());
+        for (fact, table) in (0u32..).zip(&self.tables) {
+            for (first, row) in (0..=u8::MAX).zip(&table.by_first) {
+                for (second, value) in row {
+                    state.write(&fact.to_le_bytes());
+                    state.write(&[first, second.0]);
+                    state.write(&value.to_le_bytes());
+                }
+            }
         }
         state.write(&self.last_serial.to_le_bytes());
     }

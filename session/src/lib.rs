@@ -37,8 +37,8 @@ pub use partner::Partner;
 pub use social_sim::{Volition, ensemble};
 pub use trials::{Run, Trials};
 
-/// Goes up whenever the same start and inputs could give other events or another stage.
-pub const ENGINE_VERSION: u32 = 1;
+/// Goes up whenever the same start and inputs could give other events, another stage or another checksum.
+pub const ENGINE_VERSION: u32 = 2;
 
 /// Everything that a session begins from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@ mod conditions;
 mod hostile;
 mod naive;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use vocabulary::{Bundle, Diagnostic, Span, Time};
@@ -68,6 +69,14 @@ fn query(schema: &Schema, condition: &str) -> Result<Query, Vec<Diagnostic>> {
     let query = node
         .and_then(|node| Scope::of_witness(schema).when(&[node], &Span::default()).report(&mut diagnostics));
     query.ok_or(diagnostics)
+}
+
+#[test]
+fn a_digest_tells_which_fact_holds_and_of_whom() {
+    let digest = |story| BuildHasherDefault::<DefaultHasher>::default().hash_one(facts(story));
+    assert_eq!(digest("proud(ann)"), digest("proud(ann)"));
+    assert_ne!(digest("proud(ann)"), digest("proud(bo)"));
+    assert_ne!(digest("proud(ann)"), digest("angry(ann)"));
 }
 
 #[test]
