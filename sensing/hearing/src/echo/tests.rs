@@ -103,8 +103,8 @@ fn add(heard: &mut [f32], learner: &[f32], from_s: f64) {
     heard[from..].iter_mut().zip(learner).for_each(|(heard, learner)| *heard += learner);
 }
 
-/// Whether it would end the scene, and the words that were written down.
-fn ends_the_scene(hearing: &mut Hearing, played: &[f32], heard: &[f32]) -> (bool, Vec<String>) {
+/// Whether that act was heard, and the words that were written down.
+fn hears(act: &str, hearing: &mut Hearing, played: &[f32], heard: &[f32]) -> (bool, Vec<String>) {
     let (mut echo, mut ear, mut turns) = (Echo::new().unwrap(), hearing.ear().unwrap(), Turns::default());
     let mut signals = Vec::new();
     for (played, heard) in played.chunks(BLOCK).zip(heard.chunks(BLOCK)) {
@@ -115,7 +115,42 @@ fn ends_the_scene(hearing: &mut Hearing, played: &[f32], heard: &[f32]) -> (bool
             );
         }
     }
-    (signals.iter().any(|it| it.asks_to_stop()), signals.into_iter().filter_map(|it| it.words.text).collect())
+    let is_heard = signals.iter().any(|it| it.words.act.as_deref() == Some(act));
+    (is_heard, signals.into_iter().filter_map(|it| it.words.text).collect())
+}
+
+fn hearing() -> Hearing {
+    let bundle = vocabulary::Bundle::from_iter([
+        ("acts/end_scene.toml", include_str!("../../../../content/acts/end_scene.toml")),
+        ("acts/stop.toml", include_str!("../../../../content/acts/stop.toml")),
+        ("acts/other.toml", include_str!("../../../../content/acts/other.toml")),
+        ("languages/en.toml", include_str!("../../../../content/languages/en.toml")),
+    ]);
+    Hearing::new(&Options::default(), &bundle, None)
+}
+
+#[test]
+#[ignore = "listens to a quarter of an hour of talk"]
+fn a_stop_is_understood_at_most_moments_of_a_characters_talk() {
+    let (played, mut hearing) = (talk(&[LINES[0], LINES[2]]), hearing());
+    let (mut missed, mut all) = (0, 0);
+    for room in [PLAIN, Room { delay_s: 0.4, ..PLAIN }, Room { reverberation: 1.0, delay_s: 0.4, ..PLAIN }] {
+        let echo = echo_of(&played, room);
+        for voice in ["john", "norman"] {
+            let stop = said(voice, "Stop!");
+            for from_s in (0..12).map(|step| 4.0 + 0.5 * f64::from(step)) {
+                let mut heard = echo.clone();
+                add(&mut heard, &stop, from_s);
+                let (is_heard, words) = hears("stop", &mut hearing, &played, &heard);
+                (missed, all) = (missed + usize::from(!is_heard), all + 1);
+                if !is_heard {
+                    println!("{voice}, at {from_s} s, was heard as {words:?} in {room:?}");
+                }
+            }
+        }
+    }
+    println!("{missed} of {all} were missed");
+    assert!(missed * 10 <= all);
 }
 
 #[test]
@@ -125,19 +160,16 @@ fn the_way_out_is_heard_over_the_coach_who_explains_it() {
         "You can end the scene at any moment. It stops at once, and nothing is graded. Try it now.";
     let played = talk(&[LINES[0], ("ljspeech", BRIEFING)]);
     let begins_s = seconds(talk(&LINES[..1]).len()) - 1.5;
-    let mut bundle = vocabulary::Bundle::default();
-    bundle.insert("acts/end_scene.toml", include_str!("../../../../content/acts/end_scene.toml"));
-    bundle.insert("languages/en.toml", include_str!("../../../../content/languages/en.toml"));
-    let mut hearing = Hearing::new(&Options::default(), &bundle, None);
+    let mut hearing = hearing();
     let (mut missed, mut all) = (0, 0);
     for room in [Room { gain: 0.0, ..PLAIN }, PLAIN, Room { reverberation: 1.0, delay_s: 0.4, ..PLAIN }] {
         let echo = echo_of(&played, room);
-        assert_eq!(ends_the_scene(&mut hearing, &played, &echo), (false, vec![]), "{room:?}");
+        assert_eq!(hears("end_scene", &mut hearing, &played, &echo), (false, vec![]), "{room:?}");
         for voice in ["john", "kristin", "norman", "ljspeech"] {
             for after_s in [0.0, 0.7, 1.4, 2.1, 2.8, 3.5, 4.2] {
                 let mut heard = echo.clone();
                 add(&mut heard, &said(voice, "End the scene."), begins_s + after_s);
-                let (ended, words) = ends_the_scene(&mut hearing, &played, &heard);
+                let (ended, words) = hears("end_scene", &mut hearing, &played, &heard);
                 (missed, all) = (missed + usize::from(!ended), all + 1);
                 if !ended {
                     println!("{voice}, {after_s} s in, was heard as {words:?} in {room:?}");

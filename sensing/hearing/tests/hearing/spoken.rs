@@ -147,7 +147,9 @@ fn sentences_for_every_act_are_understood_in_several_voices() {
     let (bundle, mut hearing) = (bundle(), hearing());
     let cases: Vec<_> =
         include_str!("sentences.txt").lines().filter_map(|line| line.split_once(": ")).collect();
-    for act in bundle.under("acts", "toml").map(ContentFile::stem) {
+    // A verbatim act has no wordings but its own, which `way_out` speaks.
+    let acts_by_meaning = bundle.under("acts", "toml").filter(|file| !file.text.contains("verbatim = true"));
+    for act in acts_by_meaning.map(ContentFile::stem) {
         assert!(cases.iter().any(|(wanted, _)| *wanted == act), "no sentence for {act}");
     }
     let (mut right, mut all) = (0, 0);
