@@ -122,7 +122,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    match quietly(|| run(arguments)) {
+    match privately(|| quietly(|| run(arguments))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<output::Closed>() => ExitCode::SUCCESS,
         Err(error) => {
@@ -132,6 +132,11 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// ONNX Runtime gives the machine an id and reports to Microsoft as it loads, before any call can turn that off.
+fn privately<T>(program: impl FnOnce() -> T) -> T {
+    temp_env::with_var("ORT_DISABLE_TELEMETRY", Some("1"), program)
 }
 
 /// Native libraries print what looks like errors, and listen only to the environment.

@@ -12,6 +12,20 @@ fn the_built_in_content_has_no_errors_or_warnings() {
     assert!(report.starts_with("0 errors, 0 warnings"), "{report}");
 }
 
+/// It keeps the machine's id and its unsent reports in the user's folder. It is off by itself where it sees signs of CI.
+#[test]
+fn the_model_runtime_starts_no_telemetry() {
+    let home = Home::new();
+    home.write("words.txt", "Might I trouble you for a cup of water?");
+    fs::create_dir(home.path("user")).unwrap();
+    let mut command = home.command("sense words.txt");
+    command.env_clear().env("HOME", home.path("user"));
+    command.env("GOODSTRANGER_CACHE", models::Store::from_env().unwrap().root());
+    assert!(Running::start(&mut command).finish().ok().stdout.contains("speech"));
+    let left: Vec<_> = fs::read_dir(home.path("user")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(left.is_empty(), "{left:?}");
+}
+
 #[test]
 fn the_examples_in_the_docs_pass_their_checks() {
     let examples: Vec<_> =
